@@ -57,7 +57,7 @@ fn from_here(path: PathBuf) -> PathBuf {
 
 /// The name of the chapter that `written` gives by that name or by its file.
 fn chapter(project: &Project, written: &str) -> Result<String> {
-    let names = || project.chapters.iter().map(|path| chapter_name(&path.value));
+    let names = || project.chapters.iter().map(|chapter| chapter_name(&chapter.path.value));
     let found =
         [written.to_owned(), chapter_name(written)].into_iter().find(|name| names().any(|known| known == *name));
     found.ok_or_else(|| {

@@ -95,7 +95,8 @@ pub fn read_chapters(materials: &Materials) -> Result<(Vec<Chapter>, Vec<Error>)
         markdown::parse(&name, &expanded, printed, materials)
     };
     // Collected in order first, so that the error shown does not depend on which thread is quickest.
-    let read: Vec<_> = project.chapters.par_iter().zip(output_names(&project.chapters)?).map(read).collect();
+    let paths: Vec<_> = project.chapters.iter().map(|chapter| chapter.path.clone()).collect();
+    let read: Vec<_> = paths.par_iter().zip(output_names(&paths)?).map(read).collect();
     let (chapters, warnings): (Vec<_>, Vec<_>) = read.into_iter().collect::<Result<_>>()?;
     Ok((chapters, warnings.concat()))
 }

@@ -1,5 +1,6 @@
 //! Reads and validates `companion.toml` and the reference files.
 
+mod book;
 mod controls;
 mod expected;
 pub mod files;
@@ -14,6 +15,7 @@ mod stops;
 #[cfg(test)]
 pub mod tests;
 
+pub use book::ChapterFile;
 pub use expected::{Expected, Figure};
 pub use model::*;
 pub use node::{Content, Node};

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 
-use super::{Expected, Node};
+use super::{ChapterFile, Expected, Node};
 use crate::experiments::Experiment;
 use crate::findings::{Value, ValuePath, Values};
 use crate::source::{Located, Span};
@@ -23,9 +23,14 @@ pub struct Project {
     pub lecture: Option<Lecture>,
     /// The author's own words for "Figure", "Exercise" and the like.
     pub words: IndexMap<String, Located<String>>,
-    pub chapters: Vec<Located<String>>,
+    /// The word for each of the author's own kinds of theorem, by the prefix of its ids.
+    pub theorems: IndexMap<String, Located<String>>,
+    /// The appendices come last.
+    pub chapters: Vec<ChapterFile>,
     /// BibTeX files, relative to the root.
     pub bibliography: Vec<String>,
+    /// The citation style: a bundled one's name, or a file relative to the root.
+    pub csl: Option<Located<String>>,
     /// Font files, relative to the root.
     pub fonts: Vec<String>,
     /// LaTeX macros: name without its backslash, and body.

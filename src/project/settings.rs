@@ -5,14 +5,14 @@ use std::path::Path;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::{Lecture, Node, PROJECT_FILE, Project, files, references, run};
+use super::{ChapterFile, Lecture, Node, PROJECT_FILE, Project, book, files, references, run};
 use crate::source::{Error, Located, Result, Source};
 
 const DEFAULT_MAX_FRAMES: usize = 2000;
 const MOST_MAX_FRAMES: usize = 1_000_000;
 const FONT_EXTENSIONS: [&str; 4] = ["ttf", "otf", "ttc", "otc"];
 
-pub(super) const KEYS: [&str; 15] = [
+pub(super) const KEYS: [&str; 18] = [
     "title",
     "authors",
     "author",
@@ -21,11 +21,14 @@ pub(super) const KEYS: [&str; 15] = [
     "paper",
     "lecture",
     "chapters",
+    "appendices",
     "references",
     "bibliography",
+    "csl",
     "fonts",
     "max_frames",
     "words",
+    "theorems",
     "macros",
     "run",
 ];
@@ -53,7 +56,7 @@ impl Project {
         let runs = file.entries_of("run")?.into_iter();
         let runs = runs.map(|node| Ok((node.name().to_owned(), run::read(root, node, max_frames)?)));
         let runs = runs.collect::<Result<_>>()?;
-        let chapters = chapters(root, &file)?;
+        let chapters = book::chapters(root, &file)?;
         let reference_files = listed_files(root, &file, "references", &["toml"])?;
         Ok(Self {
             root: root.to_owned(),
@@ -65,6 +68,8 @@ impl Project {
             lecture: file.optional("lecture", lecture)?,
             words: words(&file)?,
             bibliography: bibliography(root, &file, &chapters)?,
+            csl: file.optional("csl", Node::text)?,
+            theorems: book::theorems(&file)?,
             fonts: listed_files(root, &file, "fonts", &FONT_EXTENSIONS)?,
             macros: macros(&file)?,
             references: references::read(root, &reference_files, &runs)?,
@@ -167,7 +172,7 @@ fn has_extension(file: &Path, extensions: &[&str]) -> bool {
 }
 
 /// The files that one entry names. Of a folder, only those with one of the `extensions` count.
-fn named_files(root: &Path, entry: &Node, extensions: &[&str]) -> Result<Vec<String>> {
+pub(super) fn named_files(root: &Path, entry: &Node, extensions: &[&str]) -> Result<Vec<String>> {
     let pattern = files::path(entry)?;
     let mut found = files::matching(root, &pattern)?;
     if root.join(&pattern.value).is_dir() || pattern.value.ends_with('*') {
@@ -184,23 +189,11 @@ fn listed_files(root: &Path, file: &Node, key: &str, extensions: &[&str]) -> Res
     Ok(file.each_item(key, |entry| named_files(root, entry, extensions))?.into_iter().flatten().unique().collect())
 }
 
-fn chapters(root: &Path, file: &Node) -> Result<Vec<Located<String>>> {
-    let mut chapters = IndexMap::new();
-    for entry in file.require("chapters", "[\"lecture-1.md\"] above the first [table]")?.items() {
-        for name in named_files(root, entry, &["md"])? {
-            if chapters.insert(name.clone(), entry.span.clone()).is_some() {
-                return Err(entry.span.error(format!("the chapter `{name}` is listed twice")));
-            }
-        }
-    }
-    Ok(chapters.into_iter().map(|(value, span)| Located { value, span }).collect())
-}
-
-fn bibliography(root: &Path, file: &Node, chapters: &[Located<String>]) -> Result<Vec<String>> {
+fn bibliography(root: &Path, file: &Node, chapters: &[ChapterFile]) -> Result<Vec<String>> {
     if file.get("bibliography").is_some() {
         return listed_files(root, file, "bibliography", &["bib"]);
     }
-    let beside_chapters = chapters.iter().filter_map(|chapter| Some(chapter.value.rsplit_once('/')?.0));
+    let beside_chapters = chapters.iter().filter_map(|chapter| Some(chapter.path.value.rsplit_once('/')?.0));
     let folders = std::iter::once("").chain(beside_chapters).unique();
     let found = folders.map(|folder| files::under(root, folder, 1)).collect::<Result<Vec<_>>>()?;
     Ok(found.iter().flatten().filter(|file| has_extension(file, &["bib"])).map(|file| files::name(file)).collect())

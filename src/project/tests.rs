@@ -47,7 +47,7 @@ fn settings_are_read_in_each_of_their_forms() {
         macros = { '\R' = '\mathbb{R}', E = 'x' }";
     let files = ["b.bib", "text/a.bib", "other/c.bib", "fonts/x/A.OTF", "fonts/OFL.txt"].map(|name| (name, ""));
     let project = Folder::with(settings, &files).load().unwrap();
-    assert_eq!(project.chapters[0].value, "text/a.md");
+    assert_eq!(project.chapters[0].path.value, "text/a.md");
     assert_eq!((project.authors[0].value.as_str(), project.date.unwrap().value.as_str()), ("A", "2026-03-01"));
     assert_eq!((project.language.as_str(), project.paper), ("de-CH", "us-letter"));
     assert_eq!(project.lecture.unwrap().url, "../main.pdf");

@@ -54,7 +54,7 @@ impl<'a> Survey<'a> {
     fn everything(&mut self) -> Result<&Vec<(PathBuf, Stamp)>> {
         if self.everything.is_none() {
             let Project { root, chapters, bibliography, reference_files, .. } = self.project;
-            let book = chapters.iter().map(|chapter| &chapter.value).chain(bibliography).chain(reference_files);
+            let book = chapters.iter().map(|chapter| &chapter.path.value).chain(bibliography).chain(reference_files);
             let book: HashSet<&Path> = book.map(Path::new).chain([Path::new(PROJECT_FILE)]).collect();
             let found = files::under(root, "", usize::MAX)
                 .map_err(|error| error.hint("list the files that the command reads under `inputs`"))?;

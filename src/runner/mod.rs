@@ -7,6 +7,7 @@ mod data;
 mod decode;
 mod inputs;
 mod protocol;
+mod schedule;
 mod stamps;
 #[cfg(test)]
 mod tests;

@@ -126,7 +126,7 @@ struct Named {
 impl Named {
     fn by_project(root: &Path) -> Option<Self> {
         let Project { chapters, bibliography, reference_files, fonts, runs, .. } = Project::load(root).ok()?;
-        let book = chapters.into_iter().map(|chapter| chapter.value).chain(bibliography).chain(reference_files);
+        let book = chapters.into_iter().map(|chapter| chapter.path.value).chain(bibliography).chain(reference_files);
         let mut others: Vec<PathBuf> = fonts.into_iter().map(PathBuf::from).collect();
         for run in runs.into_values() {
             others.extend(run.inputs.iter().flatten().flat_map(|pattern| files::matching(root, pattern)).flatten());

@@ -1,32 +1,51 @@
 //! The one error type: a cause, a place, and a way out.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use itertools::Itertools;
 
 use super::Span;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// A problem to show to the author, as an error or as a warning.
+/// A problem to show to the author, as an error or as a warning; or several that do not follow from one another.
 #[derive(Clone, Debug)]
-pub struct Error(Box<Details>);
+pub struct Error(Vec<Problem>);
 
 #[derive(Clone, Debug)]
-struct Details {
+struct Problem {
     message: String,
     span: Option<Span>,
     hint: Option<String>,
     notes: Vec<String>,
 }
 
+/// Every value, or every error; `collect` would stop at the first.
+pub fn all<T, C: FromIterator<T>>(results: impl IntoIterator<Item = Result<T>>) -> Result<C> {
+    let (values, errors): (Vec<T>, Vec<Error>) = results.into_iter().partition_result();
+    if errors.is_empty() {
+        return Ok(values.into_iter().collect());
+    }
+    Err(Error(errors.into_iter().flat_map(|error| error.0).collect()))
+}
+
 impl Error {
     pub fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Details { message: message.into(), span: None, hint: None, notes: Vec::new() }))
+        Self(vec![Problem { message: message.into(), span: None, hint: None, notes: Vec::new() }])
+    }
+
+    /// A failure with nothing more to say, since it follows from an error that has been reported.
+    pub fn reported() -> Self {
+        Self(Vec::new())
+    }
+
+    fn each(mut self, change: impl FnMut(&mut Problem)) -> Self {
+        self.0.iter_mut().for_each(change);
+        self
     }
 
     /// Points at `span`, unless the error already has a more exact place.
-    pub fn at(mut self, span: &Span) -> Self {
-        self.0.span.get_or_insert_with(|| span.clone());
-        self
+    pub fn at(self, span: &Span) -> Self {
+        self.each(|problem| problem.span = problem.span.take().or_else(|| Some(span.clone())))
     }
 
     /// Names the way out.
@@ -34,33 +53,48 @@ impl Error {
         self.maybe_hint(Some(hint.into()))
     }
 
-    pub fn maybe_hint(mut self, hint: Option<String>) -> Self {
-        self.0.hint = hint.or(self.0.hint);
-        self
+    pub fn maybe_hint(self, hint: Option<String>) -> Self {
+        self.each(|problem| problem.hint = hint.clone().or(problem.hint.take()))
     }
 
     /// Adds background, such as the end of a command's standard error.
-    pub fn note(mut self, note: impl Into<String>) -> Self {
-        self.0.notes.push(note.into());
-        self
+    pub fn note(self, note: impl Into<String>) -> Self {
+        let note = note.into();
+        self.each(|problem| problem.notes.push(note.clone()))
     }
 
     /// Puts `context` before the message, as in "run `fit`: …".
-    pub fn within(mut self, context: impl std::fmt::Display) -> Self {
-        self.0.message = format!("{context}: {}", self.0.message);
-        self
+    pub fn within(self, context: impl std::fmt::Display) -> Self {
+        self.each(|problem| problem.message = format!("{context}: {}", problem.message))
     }
 
+    /// The message of the first problem.
     pub fn message(&self) -> &str {
-        &self.0.message
+        self.0.first().map_or("", |problem| &problem.message)
+    }
+
+    /// The place of the first problem.
+    pub fn span(&self) -> Option<&Span> {
+        self.0.first()?.span.as_ref()
+    }
+
+    /// One error for each problem.
+    pub fn split(self) -> impl Iterator<Item = Self> {
+        self.0.into_iter().map(|problem| Self(vec![problem]))
     }
 
     pub fn as_warning(&self) -> String {
-        self.render(Level::WARNING)
+        self.render(&Level::WARNING)
     }
 
+    fn render(&self, level: &Level<'_>) -> String {
+        self.0.iter().map(|problem| problem.render(level.clone())).join("\n\n")
+    }
+}
+
+impl Problem {
     fn render(&self, level: Level<'_>) -> String {
-        let Details { message, span, hint, notes } = &*self.0;
+        let Self { message, span, hint, notes } = self;
         let mut group = Group::with_title(level.primary_title(message));
         if let Some(span) = span {
             let first_line = span.text().find('\n').unwrap_or(span.range.len());
@@ -75,7 +109,7 @@ impl Error {
 
 impl std::fmt::Display for Error {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str(&self.render(Level::ERROR))
+        out.write_str(&self.render(&Level::ERROR))
     }
 }
 

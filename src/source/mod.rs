@@ -1,5 +1,6 @@
 //! Text files, positions in them, and errors that point at those positions.
 
+mod diagnostics;
 mod error;
 mod suggest;
 
@@ -7,7 +8,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use error::{Error, Result};
+pub use diagnostics::{Diagnostics, Report, Severity};
+pub use error::{Error, Result, all};
 pub use suggest::{closest, did_you_mean};
 
 /// The largest text file that is read, in bytes.

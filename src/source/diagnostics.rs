@@ -1,0 +1,124 @@
+//! The one sink into which every stage of a build reports.
+
+use std::collections::HashSet;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use itertools::Itertools;
+
+use super::{Error, Result};
+
+/// How many errors are shown, and how many warnings; the rest are counted.
+const MOST_SHOWN: usize = 50;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    Warning,
+    Error,
+}
+
+#[derive(Default)]
+pub struct Diagnostics(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    entries: Vec<(Severity, Error)>,
+    /// A fault in a loop, or in both editions, is met many times and told once.
+    seen: HashSet<(Severity, Option<(String, usize)>, String)>,
+    files: Vec<String>,
+}
+
+/// What a build has to say, each part in source order and ready to be shown.
+#[derive(Default)]
+pub struct Report {
+    pub warnings: Vec<String>,
+    pub errors: Vec<String>,
+}
+
+impl Diagnostics {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn add(&self, severity: Severity, error: Error) {
+        let mut state = self.state();
+        for error in error.split() {
+            let place = error.span().map(|span| (span.source.name.clone(), span.range.start));
+            if state.seen.insert((severity, place, error.message().to_owned())) {
+                state.entries.push((severity, error));
+            }
+        }
+    }
+
+    pub fn error(&self, error: Error) {
+        self.add(Severity::Error, error);
+    }
+
+    pub fn warn(&self, warning: Error) {
+        self.add(Severity::Warning, warning);
+    }
+
+    /// The value, if there is one; otherwise the error is reported, and the caller carries on without.
+    pub fn accept<T>(&self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.error(error)).ok()
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.state().entries.iter().filter(|(found, _)| *found == severity).count()
+    }
+
+    /// Ends the build here if anything so far was an error.
+    pub fn stop_on_error(&self) -> Result<()> {
+        if self.count(Severity::Error) > 0 { Err(Error::reported()) } else { Ok(()) }
+    }
+
+    /// The order of the book's files. Any others come before them, by name.
+    pub fn order_files(&self, names: impl IntoIterator<Item = String>) {
+        self.state().files = names.into_iter().collect();
+    }
+
+    /// Everything so far, in source order, whichever thread was quickest.
+    pub fn entries(&self) -> Vec<(Severity, Error)> {
+        let State { entries, files, .. } = &*self.state();
+        let order = |(_, error): &(Severity, Error)| {
+            let place = error.span().map(|span| {
+                (files.iter().position(|name| *name == span.source.name), span.source.name.clone(), span.range.start)
+            });
+            (place, error.message().to_owned())
+        };
+        entries.iter().cloned().sorted_by_cached_key(order).collect()
+    }
+
+    pub fn report(&self) -> Report {
+        let entries = self.entries();
+        let shown = |severity: Severity, noun: &str, render: fn(&Error) -> String| {
+            let found = entries.iter().filter(|(found, _)| *found == severity).collect_vec();
+            let rest = found.len().saturating_sub(MOST_SHOWN);
+            let count = (rest > 0).then(|| format!("… and {rest} more {noun}{}.", if rest == 1 { "" } else { "s" }));
+            found.iter().take(MOST_SHOWN).map(|(_, error)| render(error)).chain(count).collect()
+        };
+        Report {
+            warnings: shown(Severity::Warning, "warning", Error::as_warning),
+            errors: shown(Severity::Error, "error", Error::to_string),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::{Source, all};
+
+    #[test]
+    fn errors_come_once_each_in_the_order_of_the_book_and_past_fifty_are_counted() {
+        let (first, second) = (Source::new("z.md", &"a\n".repeat(60)), Source::new("a.md", "b"));
+        let sink = Diagnostics::default();
+        sink.order_files(["z.md".to_owned(), "a.md".to_owned()]);
+        sink.error(second.span(0..1).error("last"));
+        for _ in 0..2 {
+            sink.accept(all::<(), ()>((0..60).rev().map(|line| Err(first.span(2 * line..2 * line).error("wrong")))));
+        }
+        let errors = sink.report().errors;
+        assert!(errors[0].contains("z.md:1:1") && errors[49].contains("z.md:50:1"), "{errors:?}");
+        assert_eq!(errors[50..], ["… and 11 more errors."]);
+    }
+}
