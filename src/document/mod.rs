@@ -79,7 +79,9 @@ impl<'a> Materials<'a> {
             .map_err(|error| span.error(format!("in `{text}`: {}", error.message)).maybe_hint(error.hint))?;
         let inline = |part| match part {
             LabelPart::Text(text) => Inline::Text(text),
-            LabelPart::Math(formula) => Inline::Math(Math { formula: Arc::new(formula), values: Vec::new() }),
+            LabelPart::Math(formula) => {
+                Inline::Math(Math { formula: Arc::new(formula), values: Vec::new(), span: span.clone() })
+            }
         };
         Ok(parts.into_iter().map(inline).collect())
     }

@@ -16,8 +16,10 @@ const EXPONENT_SIZE: f64 = 0.7;
 
 #[derive(Clone)]
 pub struct Table {
+    /// Empty if the table has no header row.
     pub head: Vec<Cell>,
     pub rows: Vec<Vec<Cell>>,
+    /// One for each column.
     pub alignments: Vec<Alignment>,
     /// Set if the table follows the controls of its run.
     pub live: Option<TableView>,
@@ -67,22 +69,27 @@ impl TableView {
 }
 
 impl Table {
-    /// Columns of numbers are aligned on the point, unless the author asked for left or centre.
+    /// Columns of numbers are aligned on the point, unless the author asked for left or centre. `head` or `rows` may
+    /// be empty, and short rows are filled up.
     pub fn new(
         head: Vec<Vec<Inline>>,
         rows: Vec<Vec<Vec<Inline>>>,
         asked: &[Option<Alignment>],
         printed: &[Printed],
     ) -> Self {
-        let cells = |row: Vec<Vec<Inline>>| row.into_iter().map(|content| Cell { content, pad: 0.0 }).collect();
+        let columns = rows.iter().map(Vec::len).fold(head.len().max(asked.len()), usize::max);
+        let cells = |mut row: Vec<Vec<Inline>>| {
+            row.resize(columns, Vec::new());
+            row.into_iter().map(|content| Cell { content, pad: 0.0 }).collect()
+        };
         let mut table = Self {
-            head: cells(head),
+            head: if head.is_empty() { Vec::new() } else { cells(head) },
             rows: rows.into_iter().map(cells).collect(),
             alignments: Vec::new(),
             live: None,
             compact: false,
         };
-        for column in 0..table.head.len() {
+        for column in 0..columns {
             let asked = asked.get(column).copied().flatten();
             let numeric = matches!(asked, None | Some(Alignment::Right)) && table.align_points(column, printed);
             table.alignments.push(asked.unwrap_or(if numeric { Alignment::Right } else { Alignment::Left }));

@@ -16,6 +16,10 @@ pub struct Chapter {
     /// The source file's name without its extension, which also names the outputs.
     pub name: String,
     pub title: Heading,
+    /// The title of the part that starts with this chapter; set from the project when the book is resolved.
+    pub part: Option<Heading>,
+    /// Whether its title says so; when the book is resolved, also whether the project lists it as one.
+    pub is_appendix: bool,
     pub blocks: Vec<Block>,
     /// The list of references and the table of checks.
     pub back_matter: Vec<Block>,
@@ -48,12 +52,15 @@ pub enum Block {
     Heading(Heading),
     Paragraph(Vec<Inline>),
     List(List),
+    /// Terms, each with its meaning.
+    Definitions(Vec<(Vec<Inline>, Vec<Block>)>),
     Quote(Vec<Block>),
     Code {
         language: String,
         text: String,
     },
     Rule,
+    PageBreak(Span),
     Equation {
         label: Option<Label>,
         math: Math,
@@ -97,12 +104,14 @@ pub enum Style {
     Strong,
     Struck,
     Subscript,
+    Superscript,
 }
 
 #[derive(Clone)]
 pub enum Target {
     Url(String),
-    /// `chapter` is filled in once the id has been found.
+    /// A link that the author wrote has a `span`, and is looked up when the book is resolved. Until then `chapter`
+    /// is empty unless the link names one, and an empty `id` means that chapter's title.
     Anchor {
         id: String,
         chapter: String,
@@ -115,6 +124,8 @@ pub struct Math {
     pub formula: Arc<Formula>,
     /// The computed values inside it.
     pub values: Vec<usize>,
+    /// The formula in the source.
+    pub span: Span,
 }
 
 /// `@id` or `[see @id; @other]`: references to labels or to the bibliography.
@@ -194,13 +205,19 @@ impl Counting {
     }
 }
 
-/// A figure or a table, with its caption.
+/// A figure, table, algorithm or listing, with its caption.
 #[derive(Clone)]
 pub struct Figure {
     pub label: Option<Label>,
     pub caption: Vec<Inline>,
     pub content: Content,
     pub span: Span,
+}
+
+impl Figure {
+    pub fn has_caption_above(&self) -> bool {
+        matches!(self.content, Content::Table(_))
+    }
 }
 
 #[derive(Clone)]

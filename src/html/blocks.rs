@@ -52,6 +52,8 @@ impl<'a> Writer<'a> {
             Block::Heading(heading) => self.heading(heading),
             Block::Paragraph(content) => self.paragraph(content),
             Block::List(list) => self.list(list)?,
+            Block::Definitions(entries) => self.definitions(entries)?,
+            Block::PageBreak(_) => self.push("<div class=\"page-break\"></div>"),
             Block::Quote(blocks) => self.wrapped("blockquote", "", blocks)?,
             Block::Code { language, text: code } => {
                 self.push(format!(
@@ -111,6 +113,16 @@ impl<'a> Writer<'a> {
         self.push(format!("<{tag}{start}{}>", if list.tight { " class=\"tight\"" } else { "" }));
         list.items.iter().try_for_each(|item| self.wrapped("li", "", item))?;
         self.push(format!("</{tag}>"));
+        Ok(())
+    }
+
+    fn definitions(&mut self, entries: &'a [(Vec<Inline>, Vec<Block>)]) -> Result<()> {
+        self.push("<dl class=\"definitions\">");
+        for (term, meaning) in entries {
+            self.element("dt", "", term);
+            self.wrapped("dd", "", meaning)?;
+        }
+        self.push("</dl>");
         Ok(())
     }
 

@@ -64,6 +64,8 @@ impl<'a> Writer<'a> {
             }
             Block::Paragraph(content) => self.inlines(content),
             Block::List(list) => self.list(list),
+            Block::Definitions(entries) => self.definitions(entries),
+            Block::PageBreak(_) => self.push("#pagebreak(weak: true)"),
             Block::Quote(blocks) => self.enclosed("#quote(block: true)", blocks),
             Block::Code { language, text } => {
                 self.push(format!(
@@ -127,6 +129,16 @@ impl<'a> Writer<'a> {
             }
         });
         list.items.iter().for_each(|item| self.enclosed("", item));
+    }
+
+    fn definitions(&mut self, entries: &'a [(Vec<Inline>, Vec<Block>)]) {
+        self.push("#terms(tight: false, ");
+        for (term, meaning) in entries {
+            self.bracketed("terms.item", term);
+            self.enclosed("", meaning);
+            self.push(", ");
+        }
+        self.push(")");
     }
 
     /// Leaves a pointer where the solution stood. Its label has a space, which no author's id can have.

@@ -75,7 +75,8 @@ impl<'a> Writer<'a> {
         let alignments = table.alignments.iter().map(|alignment| format!("{},", alignment.name())).join("");
         self.push(format!(
             "[#data-table(({alignments}), terse: {}, compact: {}, (",
-            table.is_terse(self.printed),
+            // The theme measures the rows of a terse table, and divides by their width.
+            table.is_terse(self.printed) && !table.rows.is_empty(),
             table.compact
         ));
         if table.head.iter().any(|cell| !cell.content.is_empty()) {

@@ -18,13 +18,11 @@ pub fn raw_html(span: &Span) -> Error {
 
 /// The content of the margin note at `span`, which has no margin of its own.
 pub fn in_margin(mut blocks: Vec<Block>, span: &Span) -> Result<Vec<Block>> {
-    walk::walk_blocks(&mut blocks, |node, _| match node {
-        walk::Node::Block(Block::Margin(_)) | walk::Node::Inline(Inline::Note { .. }) => {
-            Err(span.error("a note cannot hold another note"))
-        }
-        _ => Ok(()),
-    })?;
-    Ok(blocks)
+    let mut holds_note = false;
+    walk::walk_blocks(&mut blocks, |node, _| {
+        holds_note |= matches!(node, walk::Node::Block(Block::Margin(_)) | walk::Node::Inline(Inline::Note { .. }));
+    });
+    if holds_note { Err(span.error("a note cannot hold another note")) } else { Ok(blocks) }
 }
 
 impl<'a, 'arena> Parser<'a, 'arena> {

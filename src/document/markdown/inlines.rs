@@ -276,7 +276,7 @@ impl<'a, 'arena> Parser<'a, 'arena> {
         let parsed = self.typesetter.parse(&latex.text, display);
         let formula = parsed.map_err(|error| latex.span(error.range).error(error.message).maybe_hint(error.hint))?;
         self.materials.glyphs.check(formula.characters(), span)?;
-        Ok(Math { formula: Arc::new(formula), values })
+        Ok(Math { formula: Arc::new(formula), values, span: span.clone() })
     }
 
     fn link(&mut self, node: Node<'arena>, url: &str) -> Result<Inline> {

@@ -67,6 +67,8 @@ pub fn parse(
     let chapter = Chapter {
         name: name.to_owned(),
         title,
+        part: None,
+        is_appendix: false,
         blocks,
         back_matter: Vec::new(),
         printed,

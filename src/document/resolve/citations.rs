@@ -28,16 +28,11 @@ pub fn list(chapters: &mut [Chapter], materials: &Materials, index: &mut Index) 
     let mut shared_list = None;
     for (position, chapter) in chapters.iter_mut().enumerate() {
         let mut keys = BTreeSet::new();
-        walk(chapter, |node, _| {
-            match node {
-                Node::Inline(Inline::Mention(mention)) => {
-                    keys.extend(mention.items.iter().map(|item| item.key.clone()))
-                }
-                Node::Block(Block::Bibliography(_)) => shared_list = shared_list.or(Some(position)),
-                _ => {}
-            }
-            Ok(())
-        })?;
+        walk(chapter, |node, _| match node {
+            Node::Inline(Inline::Mention(mention)) => keys.extend(mention.items.iter().map(|item| item.key.clone())),
+            Node::Block(Block::Bibliography(_)) => shared_list = shared_list.or(Some(position)),
+            _ => {}
+        });
         keys.retain(|key| materials.bibliography.0.contains_key(key) && !index.entries.contains_key(key));
         cited.push(keys);
     }
@@ -67,8 +62,7 @@ pub fn list(chapters: &mut [Chapter], materials: &Materials, index: &mut Index) 
             if let Node::Block(Block::Bibliography(entries)) = node {
                 *entries = std::mem::take(&mut list);
             }
-            Ok(())
-        })?;
+        });
     }
     Ok(citations)
 }

@@ -2,26 +2,22 @@
 
 use crate::document::tree::{Block, Chapter, Content, Figure, Inline, Inventory};
 use crate::document::walk::{Node, walk};
-use crate::source::Result;
 
-pub fn take(chapter: &mut Chapter) -> Result<Inventory> {
+pub fn take(chapter: &mut Chapter) -> Inventory {
     let mut inventory = Inventory::default();
-    walk(chapter, |node, _| {
-        match node {
-            Node::Inline(Inline::Picture(picture)) => inventory.picture_files.extend(picture.file.clone()),
-            Node::Inline(Inline::Value(index)) => inventory.values.extend([*index]),
-            Node::Inline(Inline::Math(math)) | Node::Block(Block::Equation { math, .. }) => {
-                inventory.values.extend(&math.values)
-            }
-            Node::Block(Block::Heading(heading)) if heading.level == 2 => inventory.sections.push(heading.clone()),
-            Node::Block(Block::Figure(figure)) => add_figure(&mut inventory, figure),
-            _ => {}
+    walk(chapter, |node, _| match node {
+        Node::Inline(Inline::Picture(picture)) => inventory.picture_files.extend(picture.file.clone()),
+        Node::Inline(Inline::Value(index)) => inventory.values.extend([*index]),
+        Node::Inline(Inline::Math(math)) | Node::Block(Block::Equation { math, .. }) => {
+            inventory.values.extend(&math.values)
         }
-        Ok(())
-    })?;
+        Node::Block(Block::Heading(heading)) if heading.level == 2 => inventory.sections.push(heading.clone()),
+        Node::Block(Block::Figure(figure)) => add_figure(&mut inventory, figure),
+        _ => {}
+    });
     let addresses = inventory.values.iter().flat_map(|&index| chapter.printed[index].origin.addresses());
     inventory.runs.extend(addresses.map(|address| address.run.clone()));
-    Ok(inventory)
+    inventory
 }
 
 fn add_figure(inventory: &mut Inventory, figure: &Figure) {

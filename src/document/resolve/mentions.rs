@@ -8,7 +8,7 @@ use crate::document::Materials;
 use crate::document::tree::{Chapter, Edition, Inline, Mention, MentionItem, Target};
 use crate::document::walk::{Node, walk};
 use crate::document::words::noun_for;
-use crate::source::{Error, Result, Span, closest};
+use crate::source::{Error, Result, Span, all, closest};
 
 pub fn link(
     chapter: &mut Chapter,
@@ -19,16 +19,15 @@ pub fn link(
 ) -> Result<()> {
     let none = BTreeMap::new();
     let linker = Linker { index, citations: citations.get(&chapter.name).unwrap_or(&none), edition, materials };
-    walk(chapter, |node, _| {
-        match node {
-            Node::Inline(Inline::Mention(mention)) => mention.text = linker.mention(mention)?,
-            Node::Inline(Inline::Link { target: Target::Anchor { id, chapter, span: Some(span) }, .. }) => {
-                chapter.clone_from(&linker.entry(id, span)?.chapter);
-            }
-            _ => {}
+    let mut results = Vec::new();
+    walk(chapter, |node, _| match node {
+        Node::Inline(Inline::Mention(mention)) => results.push(linker.mention(mention).map(|text| mention.text = text)),
+        Node::Inline(Inline::Link { target: Target::Anchor { id, chapter, span: Some(span) }, .. }) => {
+            results.push(linker.entry(id, span).map(|entry| chapter.clone_from(&entry.chapter)));
         }
-        Ok(())
-    })
+        _ => {}
+    });
+    all(results)
 }
 
 struct Linker<'a> {
@@ -66,9 +65,9 @@ impl Linker<'_> {
             };
             return Ok((words, target.clone()));
         }
-        let Entry { chapter, label, name } = self.entry(&item.key, &item.span)?;
+        let Entry { chapter, label, name, is_equation } = self.entry(&item.key, &item.span)?;
         let words = match &label.number {
-            Some(number) if item.short && label.prefix() == "eq" => Some(format!("({number})")),
+            Some(number) if item.short && *is_equation => Some(format!("({number})")),
             Some(number) if item.short => Some(number.clone()),
             _ => label.title.clone().or(name.clone()),
         };

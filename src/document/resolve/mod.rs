@@ -14,7 +14,7 @@ use crate::source::Result;
 pub fn resolve(chapters: &[Chapter], edition: Edition, materials: &Materials) -> Result<Vec<Chapter>> {
     let mut chapters = chapters.to_vec();
     for chapter in &mut chapters {
-        leave_out(chapter, edition)?;
+        leave_out(chapter, edition);
     }
     let mut index = numbering::number(&mut chapters, &materials.words)?;
     let citations = citations::list(&mut chapters, materials, &mut index)?;
@@ -22,29 +22,26 @@ pub fn resolve(chapters: &[Chapter], edition: Edition, materials: &Materials) ->
         mentions::link(chapter, &index, &citations, edition, materials)?;
     }
     for chapter in &mut chapters {
-        chapter.inventory = inventory::take(chapter)?;
+        chapter.inventory = inventory::take(chapter);
         checks::append(chapter, edition, materials, &mut index)?;
     }
     Ok(chapters)
 }
 
 /// Empties whatever is not for this edition's readers.
-fn leave_out(chapter: &mut Chapter, edition: Edition) -> Result<()> {
+fn leave_out(chapter: &mut Chapter, edition: Edition) {
     let nothing = super::Audience::EVERYONE;
-    walk(chapter, |node, _| {
-        match node {
-            Node::Block(block) => match block {
-                Block::Only(audience, _) if !audience.includes(edition) => *block = Block::Only(nothing, Vec::new()),
-                Block::Environment(solution) if solution.is_solution() && edition == Edition::Student => {
-                    *block = Block::Only(nothing, Vec::new());
-                }
-                _ => {}
-            },
-            Node::Inline(Inline::Only(audience, content)) if !audience.includes(edition) => content.clear(),
-            Node::Inline(_) => {}
-        }
-        Ok(())
-    })
+    walk(chapter, |node, _| match node {
+        Node::Block(block) => match block {
+            Block::Only(audience, _) if !audience.includes(edition) => *block = Block::Only(nothing, Vec::new()),
+            Block::Environment(solution) if solution.is_solution() && edition == Edition::Student => {
+                *block = Block::Only(nothing, Vec::new());
+            }
+            _ => {}
+        },
+        Node::Inline(Inline::Only(audience, content)) if !audience.includes(edition) => content.clear(),
+        _ => {}
+    });
 }
 
 /// The heading of a part of the back matter, whose word has the key `word`.

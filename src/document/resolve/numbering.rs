@@ -8,7 +8,7 @@ use crate::document::printed::Printed;
 use crate::document::tree::{Block, Chapter, Content, Environment, Heading, Inline, Label, plain_text};
 use crate::document::walk::{Node, Place, walk};
 use crate::document::words::{Words, noun_for};
-use crate::source::Result;
+use crate::source::{Result, all};
 
 /// Something that can be referred to.
 pub struct Entry {
@@ -16,6 +16,8 @@ pub struct Entry {
     pub label: Label,
     /// What a reference says when there is no number.
     pub name: Option<String>,
+    /// An equation's number alone is written in brackets.
+    pub is_equation: bool,
 }
 
 #[derive(Default)]
@@ -50,6 +52,13 @@ fn label_of(block: &Block) -> Option<&Label> {
     }
 }
 
+/// Visits every node, and gathers the errors.
+fn try_walk(chapter: &mut Chapter, mut visit: impl FnMut(Node<'_>, Place) -> Result<()>) -> Result<()> {
+    let mut errors = Vec::new();
+    walk(chapter, |node, place| errors.extend(visit(node, place).err()));
+    all(errors.into_iter().map(Err::<(), _>))
+}
+
 pub fn number(chapters: &mut [Chapter], words: &Words) -> Result<Index> {
     let mut index = Index { taken: written_ids(chapters)?, ..Index::default() };
     let mut chapter_count = 0;
@@ -68,12 +77,12 @@ pub fn number(chapters: &mut [Chapter], words: &Words) -> Result<Index> {
             exercise: None,
         };
         counter.title(&mut chapter.title);
-        walk(chapter, |node, place| counter.structure(node, place))?;
+        try_walk(chapter, |node, place| counter.structure(node, place))?;
         // What students do not get is numbered last, so that both editions agree on the rest.
         for withheld in [false, true] {
-            walk(chapter, |node, place| if place.withheld == withheld { counter.count(node) } else { Ok(()) })?;
+            try_walk(chapter, |node, place| if place.withheld == withheld { counter.count(node) } else { Ok(()) })?;
         }
-        walk(chapter, |node, _| counter.solution(node))?;
+        try_walk(chapter, |node, _| counter.solution(node))?;
     }
     Ok(index)
 }
@@ -90,14 +99,14 @@ fn written_ids(chapters: &mut [Chapter]) -> Result<HashSet<String>> {
     };
     for chapter in chapters {
         claim(&chapter.title.label)?;
-        walk(chapter, |node, place| match node {
+        try_walk(chapter, |node, place| match node {
             Node::Block(block) => match label_of(block) {
                 Some(label) if place.one_medium && (!label.id.is_empty() || !matches!(block, Block::Heading(_))) => {
                     Err(label.span.error("this is numbered or has an id, so it must appear in both HTML and PDF"))
                 }
                 label => label.map_or(Ok(()), &mut claim),
             },
-            Node::Inline(_) => Ok(()),
+            _ => Ok(()),
         })?;
     }
     Ok(labels.into_keys().collect())
@@ -119,9 +128,10 @@ struct Counter<'a> {
 
 impl Counter<'_> {
     fn register(&mut self, label: &Label, name: Option<String>) {
-        self.index
-            .entries
-            .insert(label.id.clone(), Entry { chapter: self.chapter.to_owned(), label: label.clone(), name });
+        self.index.entries.insert(
+            label.id.clone(),
+            Entry { chapter: self.chapter.to_owned(), label: label.clone(), name, is_equation: label.prefix() == "eq" },
+        );
     }
 
     fn name_heading(&mut self, heading: &mut Heading, word: &str, number: Option<String>) {
@@ -142,7 +152,7 @@ impl Counter<'_> {
     /// A heading's level becomes its depth in the outline, so that none is skipped.
     fn structure(&mut self, node: Node<'_>, place: Place) -> Result<()> {
         match node {
-            Node::Block(Block::Heading(heading)) if place.nested => {
+            Node::Block(Block::Heading(heading)) if place.nested || place.one_medium => {
                 heading.level = 0;
                 if !heading.label.id.is_empty() {
                     self.name_heading(heading, "section", None);
