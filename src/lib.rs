@@ -8,6 +8,7 @@ mod cache;
 mod check;
 mod cli;
 mod document;
+mod draw;
 mod experiments;
 mod figure;
 mod findings;
@@ -26,7 +27,7 @@ mod runner;
 mod serve;
 mod source;
 mod starter;
-mod stills;
 mod theme;
+mod write;
 
 pub use cli::run_command_line;

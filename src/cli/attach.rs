@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use super::build::{Edition, failed_checks};
-use super::display::Display;
 use super::{Outcome, Threads, check_overwrite, counted};
 use crate::attach;
 use crate::document::{BOOK_PDF, chapter_name};
@@ -11,6 +10,7 @@ use crate::pipeline::{self, Built, Goal, Options};
 use crate::project::Project;
 use crate::publish::{Ledger, Owned, REPORT, STUDENT_REPORT};
 use crate::source::{Error, Result, did_you_mean};
+use crate::write::{HTML, PDF};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -41,8 +41,9 @@ pub fn execute(root: &Path, arguments: &Arguments) -> Result<Outcome> {
     }
 
     let student = arguments.edition == Edition::Student;
-    let options = Options { html: true, pdf: true, student, cache: true, goal: Goal::Publish };
-    if let Built::ChecksFailed(verdicts) = arguments.threads.run(|| pipeline::build(root, &options, &Display::new()))? {
+    let options = Options { formats: vec![HTML, PDF], student, cache: true, strict: false, goal: Goal::Publish };
+    let (built, _) = arguments.threads.diagnose(|progress, sink| pipeline::build(root, &options, progress, sink));
+    if let Built::ChecksFailed(verdicts) = built.ok_or_else(Error::reported)? {
         return Ok(failed_checks(&verdicts));
     }
     let notes = root.join(if student { STUDENT_REPORT } else { REPORT }).join(format!("{volume}.pdf"));

@@ -3,19 +3,20 @@
 use std::path::Path;
 use std::time::Instant;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
 
-use super::display::Display;
-use super::{Outcome, Threads, counted, say};
+use super::{Outcome, Status, Threads, counted, say};
 use crate::check::Verdict;
 use crate::pipeline::{self, Built, Goal, Options, Summary};
 use crate::publish::{Content, FIGURES};
-use crate::source::Result;
+use crate::source::{Error, Result};
+use crate::write::{FORMATS, Format};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The outputs to make; html alone needs no typst
-    #[arg(long, value_delimiter = ',', default_values = ["html", "pdf"])]
+    #[arg(long, value_delimiter = ',', default_values = ["html", "pdf"], value_parser = formats())]
     format: Vec<Format>,
     /// `student` also writes report/student/, without solutions
     #[arg(long, default_value = "full")]
@@ -28,12 +29,14 @@ pub struct Arguments {
     /// Compute everything afresh, write nothing, and fail if figures/ or report/numbers.json is out of date
     #[arg(long)]
     locked: bool,
+    /// Fail on a warning, before anything is published
+    #[arg(long)]
+    strict: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    Html,
-    Pdf,
+fn formats() -> impl TypedValueParser<Value = Format> {
+    let named = |name: String| FORMATS.into_iter().find(|format| format.name == name).ok_or("no such format");
+    PossibleValuesParser::new(FORMATS.map(|format| format.name)).try_map(named)
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -44,14 +47,15 @@ pub enum Edition {
 
 pub fn execute(root: &Path, arguments: &Arguments) -> Result<Outcome> {
     let options = Options {
-        html: arguments.format.contains(&Format::Html),
-        pdf: arguments.format.contains(&Format::Pdf),
+        formats: arguments.format.clone(),
+        strict: arguments.strict,
         student: arguments.edition == Edition::Student,
         cache: !arguments.no_cache && !arguments.locked,
         goal: if arguments.locked { Goal::Compare } else { Goal::Publish },
     };
     let started = Instant::now();
-    Ok(match arguments.threads.run(|| pipeline::build(root, &options, &Display::new()))? {
+    let (built, _) = arguments.threads.diagnose(|progress, sink| pipeline::build(root, &options, progress, sink));
+    Ok(match built.ok_or_else(Error::reported)? {
         Built::ChecksFailed(verdicts) => failed_checks(&verdicts),
         Built::Done(summary) if arguments.locked => compared(&summary),
         Built::Done(summary) => published(root, &summary, started).into(),
@@ -65,7 +69,7 @@ pub fn show_failures(verdicts: &[Verdict]) -> usize {
 pub fn failed_checks(verdicts: &[Verdict]) -> Outcome {
     let output =
         format!("{} of {} failed; nothing was published.\n", show_failures(verdicts), counted(verdicts.len(), "check"));
-    Outcome { output, agrees: false }
+    Outcome { output, status: Status::Disagreement }
 }
 
 fn moved(summary: &Summary) -> String {
@@ -96,7 +100,7 @@ fn compared(summary: &Summary) -> Outcome {
     let files = summary.differences.iter().map(|(name, how)| format!("{name} {how}\n")).join("");
     Outcome {
         output: format!("{}{files}Run `companion build` and commit the result.\n", moved(summary)),
-        agrees: false,
+        status: Status::Disagreement,
     }
 }
 

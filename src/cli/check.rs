@@ -6,13 +6,12 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::build::show_failures;
-use super::display::Display;
-use super::{Outcome, Threads, check_overwrite, counted, say, verdicts};
+use super::{Outcome, Status, Threads, check_overwrite, counted, verdicts};
 use crate::audit::Coverage;
 use crate::check::Verdict;
 use crate::document::{Origin, Printed};
 use crate::pipeline;
-use crate::source::{Error, Result};
+use crate::source::{Error, Result, Severity};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,39 +26,52 @@ pub struct Arguments {
     /// Empty the cache, and compute everything afresh
     #[arg(long)]
     no_cache: bool,
+    /// Fail on a warning
+    #[arg(long)]
+    strict: bool,
 }
 
 pub fn execute(root: &Path, arguments: &Arguments) -> Result<Outcome> {
     let junit = arguments.junit.as_ref().map(|file| root.join(file));
     junit.iter().try_for_each(|file| check_overwrite(file, "xml", b"<?xml"))?;
-    let write_junit = |verdicts: &[Verdict], error: Option<&Error>| {
+    let write_junit = |verdicts: &[Verdict], errors: &[Error]| {
         junit.iter().try_for_each(|file| {
-            std::fs::write(file, verdicts::junit(verdicts, error))
+            std::fs::write(file, verdicts::junit(verdicts, errors))
                 .map_err(|cause| Error::new(format!("cannot write {}: {cause}", file.display())))
         })
     };
     // However this ends, an earlier check's verdicts must not pass for its own.
     if junit.as_deref().is_some_and(Path::is_file) {
-        write_junit(&[], Some(&Error::new("the check did not finish")))?;
+        write_junit(&[], &[Error::new("the check did not finish")])?;
     }
-    let checked = arguments.threads.run(|| pipeline::check(root, !arguments.no_cache, &Display::new()));
-    let (verdicts, coverage) = checked.inspect_err(|error| write_junit(&[], Some(error)).unwrap_or_else(say))?;
-    write_junit(&verdicts, coverage.as_ref().err())?;
+    let (checked, sink) = arguments
+        .threads
+        .diagnose(|progress, sink| pipeline::check(root, !arguments.no_cache, arguments.strict, progress, sink));
+    let errors = sink.entries().into_iter().filter(|(severity, _)| *severity == Severity::Error);
+    let errors = errors.map(|(_, error)| error).collect_vec();
+    write_junit(checked.as_ref().map_or(&[], |(verdicts, _)| verdicts), &errors)?;
+    let (verdicts, coverage) = checked.ok_or_else(Error::reported)?;
     let failed = show_failures(&verdicts);
-    let coverage = if failed > 0 { coverage.inspect_err(|error| say(error)).ok() } else { Some(coverage?) };
     let output = if arguments.json {
         let mut report = verdicts::json(&verdicts);
+        report["errors"] = errors.len().into();
         report["coverage"] = coverage.as_ref().map(as_json).into();
         format!("{report:#}\n")
     } else {
         let passed = verdicts.len() - failed;
+        let errors = if errors.is_empty() { String::new() } else { format!("; {}", counted(errors.len(), "error")) };
         format!(
-            "{}{} passed, {failed} failed.\n",
+            "{}{} passed, {failed} failed{errors}.\n",
             coverage.as_ref().map(as_text).unwrap_or_default(),
             counted(passed, "check")
         )
     };
-    Ok(Outcome { output, agrees: failed == 0 })
+    let status = match (failed, errors.len()) {
+        (0, 0) => Status::Success,
+        (0, _) => Status::Failure,
+        _ => Status::Disagreement,
+    };
+    Ok(Outcome { output, status })
 }
 
 fn as_json(coverage: &Coverage) -> serde_json::Value {

@@ -17,7 +17,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::source::{Error, Result};
+use crate::progress::Progress;
+use crate::source::{Diagnostics, Error, Report, Result};
+use display::Display;
 
 /// Lecture notes with computed figures: what is printed is what was computed, or the build fails and says where.
 #[derive(Parser)]
@@ -69,6 +71,18 @@ impl Threads {
             rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, usize::from)).stack_size(64 << 20).build();
         pool.map_err(|cause| Error::new(format!("cannot start threads: {cause}")))?.install(work)
     }
+
+    /// Does `work` with a progress bar, then shows its warnings and errors. They are returned too.
+    fn diagnose<T: Send>(
+        &self,
+        work: impl FnOnce(&dyn Progress, &Diagnostics) -> Result<T> + Send,
+    ) -> (Option<T>, Diagnostics) {
+        let sink = Diagnostics::default();
+        let done = sink.accept(self.run(|| work(&Display::new(), &sink)));
+        let Report { warnings, errors } = sink.report();
+        warnings.iter().chain(&errors).for_each(|message| say(format_args!("{message}\n")));
+        (done, sink)
+    }
 }
 
 /// Refuses to write over a file of another kind, which a slip of the hand has named. `start` is how this kind begins.
@@ -90,12 +104,20 @@ fn counted(count: usize, noun: &str) -> String {
 /// What a command has to say on standard output, and whether all was as it should be.
 struct Outcome {
     output: String,
-    agrees: bool,
+    status: Status,
+}
+
+#[derive(Clone, Copy)]
+enum Status {
+    Success = 0,
+    /// A check failed, or `--locked` found a difference.
+    Disagreement = 1,
+    Failure = 2,
 }
 
 impl From<String> for Outcome {
     fn from(output: String) -> Self {
-        Self { output, agrees: true }
+        Self { output, status: Status::Success }
     }
 }
 
@@ -108,7 +130,7 @@ fn execute(root: &Path, command: Command) -> Result<Outcome> {
         Command::Check(arguments) => check::execute(root, &arguments),
         Command::Attach(arguments) => attach::execute(root, &arguments),
         Command::Setup => {
-            let typst = crate::pdf::install(&display::Display::new())?;
+            let typst = crate::pdf::install(&Display::new())?;
             Ok(format!("{} is at {}\n", typst.version, typst.path.display()).into())
         }
         Command::Run(arguments) => run::execute(root, arguments).map(Outcome::from),
@@ -127,14 +149,11 @@ fn completions(shell: clap_complete::Shell) -> String {
 pub fn run_command_line() -> ExitCode {
     let CommandLine { directory, command } = CommandLine::parse();
     let outcome = execute(&directory, command).and_then(|outcome| print(&outcome.output).map(|()| outcome));
-    match outcome {
-        Ok(Outcome { agrees: true, .. }) => ExitCode::SUCCESS,
-        Ok(_) => ExitCode::from(1),
-        Err(error) => {
-            say(error);
-            ExitCode::from(2)
-        }
-    }
+    let status = outcome.map(|outcome| outcome.status).unwrap_or_else(|error| {
+        error.split().for_each(say);
+        Status::Failure
+    });
+    ExitCode::from(status as u8)
 }
 
 /// Writes a result to standard output. A reader that has seen enough, such as `head`, is no error.

@@ -1,18 +1,16 @@
 //! `companion serve`
 
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use super::build::Edition;
-use super::display::Display;
+use super::build::{Edition, show_failures};
 use super::{Outcome, Threads, counted, print, say};
 use crate::pipeline::{self, Built, Goal, Options};
-use crate::progress::Progress;
 use crate::project::{PROJECT_FILE, Project};
 use crate::publish::{REPORT, STUDENT_REPORT};
 use crate::serve::{Preview, Watcher, listen};
-use crate::source::{Error, Result};
+use crate::source::Result;
+use crate::write::HTML;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -44,55 +42,23 @@ pub fn execute(root: &Path, arguments: &Arguments) -> Result<Outcome> {
 
 fn rebuild(root: &Path, arguments: &Arguments, preview: &Preview) {
     let student = arguments.edition == Edition::Student;
-    let options = Options { html: true, pdf: false, student, cache: true, goal: Goal::Preview };
+    let options = Options { formats: vec![HTML], student, cache: true, strict: false, goal: Goal::Preview };
     let started = Instant::now();
     preview.begin();
-    let progress = Recorder { display: Display::new(), warnings: Mutex::default() };
-    let built = arguments.threads.run(|| pipeline::build(root, &options, &progress));
-    let warnings = progress.finish();
-    let errors: Vec<Error> = match built {
-        Ok(Built::Done(summary)) => {
-            say(format!(
-                "{} passed; built in {:.2} s.",
-                counted(summary.checks, "check"),
-                started.elapsed().as_secs_f64()
-            ));
-            return preview.succeed(summary.outputs, if student { STUDENT_REPORT } else { REPORT }, warnings);
+    let (built, sink) = arguments.threads.diagnose(|progress, sink| pipeline::build(root, &options, progress, sink));
+    let mut report = sink.report();
+    match built {
+        Some(Built::Done(summary)) => {
+            let seconds = started.elapsed().as_secs_f64();
+            say(format!("{} passed; built in {seconds:.2} s.", counted(summary.checks, "check")));
+            preview.succeed(summary.outputs, if student { STUDENT_REPORT } else { REPORT }, report.warnings);
         }
-        Ok(Built::ChecksFailed(verdicts)) => {
-            verdicts.iter().filter(|verdict| !verdict.passed).map(|verdict| verdict.failure()).collect()
+        Some(Built::ChecksFailed(verdicts)) => {
+            show_failures(&verdicts);
+            let failed = verdicts.iter().filter(|verdict| !verdict.passed);
+            report.errors.extend(failed.map(|verdict| verdict.failure().to_string()));
+            preview.fail(report);
         }
-        Err(error) => vec![error],
-    };
-    errors.iter().for_each(|error| say(format!("{error}\n")));
-    preview.fail(&errors, warnings);
-}
-
-/// Shows progress as a build does, and keeps the warnings for the page.
-struct Recorder {
-    display: Display,
-    warnings: Mutex<Vec<String>>,
-}
-
-impl Recorder {
-    fn finish(self) -> Vec<String> {
-        self.warnings.into_inner().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Progress for Recorder {
-    fn begin(&self, task: &'static str, steps: usize) {
-        self.display.begin(task, steps);
-    }
-
-    fn advance(&self, item: &str) {
-        self.display.advance(item);
-    }
-
-    fn say(&self, message: &str) {
-        self.display.say(message);
-        if message.starts_with("warning") {
-            self.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(message.to_owned());
-        }
+        None => preview.fail(report),
     }
 }

@@ -26,12 +26,11 @@ pub fn json(verdicts: &[Verdict]) -> serde_json::Value {
     json!({"passed": verdicts.len() - failed, "failed": failed, "checks": verdicts.iter().map(entry).collect_vec()})
 }
 
-/// One test suite, with a class for each run, a case for each reference, and one for an error that stopped the work.
-pub fn junit(verdicts: &[Verdict], error: Option<&Error>) -> String {
-    let errors = usize::from(error.is_some());
-    let (tests, failures) = (verdicts.len() + errors, failures(verdicts));
+/// One test suite, with a class for each run, a case for each reference, and one for each error.
+pub fn junit(verdicts: &[Verdict], errors: &[Error]) -> String {
+    let cases: String = verdicts.iter().map(test_case).chain(errors.iter().map(error_case)).collect();
+    let (tests, failures, errors) = (verdicts.len() + errors.len(), failures(verdicts), errors.len());
     let counts = format!(r#"name="companion" tests="{tests}" failures="{failures}" errors="{errors}""#);
-    let cases: String = verdicts.iter().map(test_case).chain(error.map(error_case)).collect();
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
          <testsuites {counts}>\n  <testsuite {counts}>\n{cases}  </testsuite>\n</testsuites>\n"
@@ -90,7 +89,7 @@ mod tests {
         assert_eq!([&report["passed"], &report["failed"], &report["checks"][0]["got"]], [1, 1, 1]);
         assert_eq!(report["checks"][1]["passed"], false);
 
-        let xml = junit(&verdicts, Some(&Error::new("<a> & \u{1b}")));
+        let xml = junit(&verdicts, &[Error::new("<a> & \u{1b}")]);
         let xml = roxmltree::Document::parse(&xml).unwrap();
         let cases = xml.descendants().filter(|node| node.has_tag_name("testcase")).collect_vec();
         assert_eq!(xml.root_element().attribute("failures"), Some("1"));

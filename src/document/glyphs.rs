@@ -1,31 +1,93 @@
-//! Refuses characters that would come out as blank boxes.
+//! Notes the characters that none of the book's fonts has, which a PDF would show as blank boxes.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use itertools::Itertools;
 
 use crate::fonts::{self, ProjectFont};
 use crate::project::Project;
-use crate::source::{Result, Span};
+use crate::source::{Diagnostics, Error, Result, Span, all};
 
+/// By file and position: the span, and the characters in it that no font has.
+type Missing = BTreeMap<(String, usize), (Span, BTreeSet<char>)>;
+
+#[derive(Default)]
 pub struct Glyphs {
     pub project_fonts: Vec<ProjectFont>,
+    /// A font of the project could not be read, so nobody knows what is missing.
+    is_incomplete: bool,
+    missing: Mutex<Missing>,
 }
 
 impl Glyphs {
-    pub fn of(project: &Project) -> Result<Self> {
-        let project_fonts = project.fonts.iter().map(|name| ProjectFont::read(&project.root, name));
-        Ok(Self { project_fonts: project_fonts.collect::<Result<_>>()? })
+    pub fn of(project: &Project, sink: &Diagnostics) -> Self {
+        let read = |name: &String| sink.accept(ProjectFont::read(&project.root, name));
+        let project_fonts = project.fonts.iter().filter_map(read).collect_vec();
+        Self { is_incomplete: project_fonts.len() < project.fonts.len(), project_fonts, missing: Mutex::default() }
+    }
+
+    fn missing(&self) -> MutexGuard<'_, Missing> {
+        self.missing.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// `characters` were written, or are printed, at `span`.
-    pub fn check(&self, characters: impl IntoIterator<Item = char>, span: &Span) -> Result<()> {
+    pub fn check(&self, characters: impl IntoIterator<Item = char>, span: &Span) {
         let is_drawn = |c: char| {
             c.is_ascii_graphic()
                 || c.is_ascii_whitespace()
                 || fonts::covers(c)
                 || self.project_fonts.iter().any(|font| font.covers(c))
         };
-        let Some(missing) = characters.into_iter().find(|&c| !is_drawn(c)) else { return Ok(()) };
-        let span = span.text().find(missing).map_or(span.clone(), |at| span.part(at..at + missing.len_utf8()));
-        let error =
-            span.error(format!("no font has the character `{}` (U+{:04X})", missing.escape_debug(), missing as u32));
-        Err(error.hint("add a font that has it under `fonts` in companion.toml"))
+        let lacking = characters.into_iter().filter(|&c| !is_drawn(c)).collect_vec();
+        if !lacking.is_empty() {
+            let place = (span.source.name.clone(), span.range.start);
+            self.missing().entry(place).or_insert_with(|| (span.clone(), BTreeSet::new())).1.extend(lacking);
+        }
     }
+
+    /// For each place that lacks a character of interest, the first such character and just where it stands.
+    fn first_at_each_place(&self, is_of_interest: impl Fn(char) -> bool) -> Vec<(char, Span)> {
+        let first = |(span, lacking): &(Span, BTreeSet<char>)| {
+            let written = span.text().char_indices().find(|(_, c)| lacking.contains(c) && is_of_interest(*c));
+            match written {
+                Some((at, c)) => Some((c, span.part(at..at + c.len_utf8()))),
+                None => Some((lacking.iter().copied().find(|&c| is_of_interest(c))?, span.clone())),
+            }
+        };
+        self.missing().values().filter_map(first).collect()
+    }
+
+    /// An error for each control character, which no format can show.
+    pub fn refuse_controls(&self) -> Result<()> {
+        let places = self.first_at_each_place(is_control).into_iter();
+        all(places.map(|(c, span)| Err::<(), _>(no_font(c, &span).hint("it is a control character; delete it"))))
+    }
+
+    /// An error for each missing character that is among those `shown`, which are only asked for if one is missing.
+    pub fn refuse_among(&self, shown: impl FnOnce() -> BTreeSet<char>) -> Result<()> {
+        if self.is_incomplete || self.missing().is_empty() {
+            return Ok(());
+        }
+        let shown = shown();
+        let places = self.first_at_each_place(|c| shown.contains(&c) && !is_control(c));
+        let installed = fonts::installed_with(places.iter().map(|(c, _)| *c).collect());
+        let refuse = |(c, span): &(char, Span)| {
+            let error = no_font(*c, span).hint("for a PDF, add a font that has it under `fonts` in companion.toml");
+            Err::<(), _>(match installed.get(c) {
+                Some(font) => error.note(font.to_string()),
+                None => error.note("`--format html` leaves the choice of a font to the browser"),
+            })
+        };
+        all(places.iter().map(refuse))
+    }
+}
+
+/// XML refuses the last two along with the controls.
+fn is_control(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}')
+}
+
+fn no_font(c: char, span: &Span) -> Error {
+    span.error(format!("no font has the character `{}` (U+{:04X})", c.escape_debug(), u32::from(c)))
 }

@@ -25,7 +25,6 @@ use rayon::prelude::*;
 use bibliography::Bibliography;
 use glyphs::Glyphs;
 pub use printed::{Address, Format, Origin, Piece, Printed, Shown};
-pub use resolve::resolve;
 pub use table::{Cell, Table, TableView};
 pub use tree::*;
 use words::Words;
@@ -33,7 +32,7 @@ use words::Words;
 use crate::findings::Findings;
 use crate::math::{LabelPart, Typesetter};
 use crate::project::Project;
-use crate::source::{Error, Located, Result, Source, Span};
+use crate::source::{Diagnostics, Located, Result, Source, Span, all};
 
 /// The names of the whole book's outputs, which no chapter may take.
 pub const BOOK_PAGE: &str = "index";
@@ -42,7 +41,7 @@ pub const BOOK_PDF: &str = "notes";
 /// What every chapter draws on.
 pub struct Materials<'a> {
     pub project: &'a Project,
-    /// Each run's findings at its printed setting.
+    /// Each run's findings at its printed setting. A run that failed, or was not started, is absent.
     pub findings: &'a IndexMap<String, Findings>,
     pub typesetter: Typesetter,
     pub glyphs: Glyphs,
@@ -51,20 +50,23 @@ pub struct Materials<'a> {
 }
 
 impl<'a> Materials<'a> {
-    pub fn gather(project: &'a Project, findings: &'a IndexMap<String, Findings>) -> Result<Self> {
-        let glyphs = Glyphs::of(project)?;
+    pub fn gather(project: &'a Project, findings: &'a IndexMap<String, Findings>, sink: &Diagnostics) -> Self {
+        let glyphs = Glyphs::of(project, sink);
         let lecture_title = project.lecture.iter().flat_map(|lecture| &lecture.title);
         for text in project.authors.iter().chain(&project.date).chain([&project.title]).chain(lecture_title) {
-            glyphs.check(text.value.chars(), &text.span)?;
+            glyphs.check(text.value.chars(), &text.span);
         }
         let mut typesetter = Typesetter::default();
         for (name, body) in &project.macros {
-            typesetter
-                .define(name, &body.value)
-                .map_err(|error| body.span.error(error.message).maybe_hint(error.hint))?;
+            if let Err(error) = typesetter.define(name, &body.value) {
+                sink.error(body.span.error(error.message).maybe_hint(error.hint));
+                // An empty macro keeps each use of it from being an error too.
+                let _ = typesetter.define(name, "");
+            }
         }
-        let words = Words::of(project, &glyphs)?;
-        Ok(Self { project, findings, typesetter, glyphs, words, bibliography: Bibliography::of(project)? })
+        let words = Words::of(project, &glyphs, sink);
+        let bibliography = sink.accept(Bibliography::of(project)).unwrap_or(Bibliography(Default::default()));
+        Self { project, findings, typesetter, glyphs, words, bibliography }
     }
 
     /// Text that may hold `$math$`, such as a column head.
@@ -73,7 +75,7 @@ impl<'a> Materials<'a> {
     }
 
     fn label_with(&self, typesetter: &Typesetter, text: &str, span: &Span) -> Result<Vec<Inline>> {
-        self.glyphs.check(text.chars(), span)?;
+        self.glyphs.check(text.chars(), span);
         let parts = typesetter
             .label(text)
             .map_err(|error| span.error(format!("in `{text}`: {}", error.message)).maybe_hint(error.hint))?;
@@ -87,20 +89,51 @@ impl<'a> Materials<'a> {
     }
 }
 
-/// Every chapter with all its editions' content, not yet numbered; and the warnings that reading them gave.
-pub fn read_chapters(materials: &Materials) -> Result<(Vec<Chapter>, Vec<Error>)> {
-    let project = materials.project;
-    let results = template::Results::new(project, materials.findings);
-    let read = |(path, name): (&Located<String>, String)| {
-        let source = Source::read(&project.root, &path.value).map_err(|error| error.at(&path.span))?;
-        let (expanded, printed) = template::expand(&source, &results)?;
-        markdown::parse(&name, &expanded, printed, materials)
+/// A chapter as it is written, before anything has run.
+pub struct Syntax {
+    name: String,
+    source: Arc<Source>,
+}
+
+/// Every chapter that can be read.
+pub fn parse(project: &Project, sink: &Diagnostics) -> Vec<Syntax> {
+    let paths: Vec<_> = project.chapters.iter().map(|chapter| &chapter.path).collect();
+    sink.accept(check_output_names(&paths));
+    let read = |path: &&Located<String>| {
+        let source = Source::read(&project.root, &path.value).map_err(|error| error.at(&path.span));
+        Some(Syntax { name: chapter_name(&path.value), source: sink.accept(source)? })
     };
-    // Collected in order first, so that the error shown does not depend on which thread is quickest.
-    let paths: Vec<_> = project.chapters.iter().map(|chapter| chapter.path.clone()).collect();
-    let read: Vec<_> = paths.par_iter().zip(output_names(&paths)?).map(read).collect();
-    let (chapters, warnings): (Vec<_>, Vec<_>) = read.into_iter().collect::<Result<_>>()?;
-    Ok((chapters, warnings.concat()))
+    paths.par_iter().filter_map(read).collect()
+}
+
+/// Every chapter with all its editions' content, not yet numbered.
+pub fn bind(chapters: &[Syntax], materials: &Materials, sink: &Diagnostics) -> Vec<Chapter> {
+    let Materials { project, findings, .. } = materials;
+    let results = template::Results::new(project, findings);
+    let bind = |Syntax { name, source }: &Syntax| {
+        if project.runs.keys().any(|run| !findings.contains_key(run) && source.text.contains(&format!("{run}."))) {
+            return None;
+        }
+        let (expanded, printed) = sink.accept(template::expand(source, &results))?;
+        let (chapter, warnings) = sink.accept(markdown::parse(name, &expanded, printed, materials))?;
+        warnings.into_iter().for_each(|warning| sink.warn(warning));
+        Some(chapter)
+    };
+    chapters.par_iter().filter_map(bind).collect()
+}
+
+/// One edition, numbered and linked.
+pub fn resolve(chapters: &[Chapter], edition: Edition, materials: &Materials, sink: &Diagnostics) -> Vec<Chapter> {
+    // With a chapter missing, every reference into it would be an error.
+    if chapters.len() < materials.project.chapters.len() {
+        return Vec::new();
+    }
+    sink.accept(resolve::resolve(chapters, edition, materials)).unwrap_or_default()
+}
+
+/// What a writer for `medium` is handed.
+pub fn for_medium(chapters: &[Chapter], _medium: Medium) -> Vec<Chapter> {
+    chapters.to_vec()
 }
 
 pub fn chapter_name(path: &str) -> String {
@@ -108,18 +141,17 @@ pub fn chapter_name(path: &str) -> String {
 }
 
 /// Names are compared without case, as some file systems compare them.
-fn output_names(chapters: &[Located<String>]) -> Result<Vec<String>> {
+fn check_output_names(chapters: &[&Located<String>]) -> Result<()> {
     let mut taken: IndexMap<String, &str> =
         [BOOK_PAGE, BOOK_PDF].iter().map(|name| (name.to_string(), "the whole book")).collect();
-    for path in chapters {
+    all(chapters.iter().map(|path| {
         let name = chapter_name(&path.value);
         if name.is_empty() || name.starts_with('.') {
             return Err(path.span.error("a chapter's file name cannot be empty or start with a dot"));
         }
-        if let Some(other) = taken.insert(name.to_lowercase(), &path.value) {
+        taken.insert(name.to_lowercase(), &path.value).map_or(Ok(()), |other| {
             let error = path.span.error(format!("the outputs of {} would collide with those of {other}", path.value));
-            return Err(error.hint("rename the chapter's file"));
-        }
-    }
-    Ok(chapters.iter().map(|path| chapter_name(&path.value)).collect())
+            Err(error.hint("rename the chapter's file"))
+        })
+    }))
 }

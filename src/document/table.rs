@@ -114,7 +114,7 @@ impl Table {
             let mut cells = Vec::new();
             for (column, value) in values.iter().enumerate() {
                 let shown = view.show(column, value);
-                materials.glyphs.check(shown.unicode().chars(), span)?;
+                materials.glyphs.check(shown.unicode().chars(), span);
                 let steps =
                     vec![Step::Key(view.name.clone()), Step::Key("rows".into()), Step::Index(row), Step::Index(column)];
                 let address = Address { run: view.run.clone(), path: ValuePath { name: "tables".into(), steps } };

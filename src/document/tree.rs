@@ -296,6 +296,13 @@ pub enum Edition {
     Student,
 }
 
+/// Whether an output is read on a screen or in print.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Medium {
+    Html,
+    Pdf,
+}
+
 /// Inline content as plain text, for titles and alt text.
 pub fn plain_text(inlines: &[Inline], printed: &[Printed]) -> String {
     let text = |inline: &Inline| match inline {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::glyphs::Glyphs;
 use crate::project::Project;
-use crate::source::{Result, did_you_mean};
+use crate::source::{Diagnostics, did_you_mean};
 
 /// The prefixes of ids that can be referred to, with the key of each one's word.
 const NOUNS: [(&str, &str); 14] = [
@@ -33,7 +33,7 @@ pub struct Words(BTreeMap<String, String>);
 
 impl Words {
     /// English, then the project's language if it is built in, then the project's own `[words]`.
-    pub fn of(project: &Project, glyphs: &Glyphs) -> Result<Self> {
+    pub fn of(project: &Project, glyphs: &Glyphs, sink: &Diagnostics) -> Self {
         let mut languages: BTreeMap<String, BTreeMap<String, String>> =
             toml::from_str(include_str!("words.toml")).expect("words.toml is valid");
         let mut words = languages.remove("en").unwrap_or_default();
@@ -42,15 +42,14 @@ impl Words {
         );
         for (key, word) in &project.words {
             if !words.contains_key(key) {
-                return Err(word
-                    .span
-                    .error(format!("`{key}` is not a word that can be set"))
-                    .maybe_hint(did_you_mean(key, words.keys())));
+                let error = word.span.error(format!("`{key}` is not a word that can be set"));
+                sink.error(error.maybe_hint(did_you_mean(key, words.keys())));
+                continue;
             }
-            glyphs.check(word.value.chars(), &word.span)?;
+            glyphs.check(word.value.chars(), &word.span);
             words.insert(key.clone(), word.value.clone());
         }
-        Ok(Self(words))
+        Self(words)
     }
 
     pub fn get(&self, key: &str) -> &str {

@@ -1,7 +1,9 @@
 //! The typefaces that the page, the PDF and the figures share. The build script takes them from typst's own bundle.
 
+mod installed;
 mod project;
 
+pub use installed::installed_with;
 pub use project::ProjectFont;
 
 pub const TEXT_FAMILY: &str = "Libertinus Serif";

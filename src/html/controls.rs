@@ -5,10 +5,10 @@ use serde_json::json;
 
 use super::{Writer, attribute, inlines, text};
 use crate::document::{Format, Materials, Shown, plain_text};
+use crate::draw::Stills;
 use crate::findings::{Value, Values};
 use crate::project::{Control, ControlKind, Run, Stop};
 use crate::source::Result;
-use crate::stills::Stills;
 
 /// More choices than this go into a menu.
 const MOST_BUTTONS: usize = 5;

@@ -4,11 +4,10 @@ use itertools::Itertools;
 
 use super::blocks::id;
 use super::controls::{command_line, controls, player, reset_line};
-use super::frames::{plot_id, table_id};
 use super::{Writer, attribute, inlines, text};
 use crate::document::{Cell, Content, Figure, Inline, PlotView, Table};
+use crate::draw::{Sheet, plot_id, table_id};
 use crate::source::Result;
-use crate::stills::Sheet;
 
 fn sheet(class: &str, sheet: &Sheet, alt: &str) -> String {
     let panels = sheet

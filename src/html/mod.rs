@@ -13,18 +13,14 @@ use html_escape::{encode_double_quoted_attribute as attribute, encode_text as te
 use itertools::Itertools;
 use serde_json::json;
 
-pub use frames::{Frames, View};
+pub use frames::FrameMarkup;
 
 use crate::cache::Key;
 use crate::document::{BOOK_PAGE, Block, Chapter, Heading, Materials, Printed, plain_text};
+use crate::draw::{Frames, Stills, View};
 use crate::fonts;
-use crate::source::{Error, Result};
-use crate::stills::{Stills, Studio};
+use crate::source::{Error, Result, all};
 use crate::theme::Theme;
-
-/// Where the two large parts go. They are left out until a page is known to be out of date.
-const FONTS_SLOT: &str = "\u{FDD3}";
-const FRAMES_SLOT: &str = "\u{FDD4}";
 
 /// The words that the scripts put on the page.
 const SCRIPT_WORDS: [&str; 11] = [
@@ -41,60 +37,65 @@ const SCRIPT_WORDS: [&str; 11] = [
     "tolerance",
 ];
 
-/// A page without its fonts and frames.
-pub struct Page {
-    skeleton: String,
+/// The theme's `page.html`, compiled.
+pub struct Layout<'a> {
+    theme: &'a Theme,
+    template: tera::Tera,
+}
+
+impl<'a> Layout<'a> {
+    pub fn of(theme: &'a Theme) -> Result<Self> {
+        let mut template = tera::Tera::new();
+        template
+            .add_raw_template("page.html", &theme.file("page.html").text)
+            .map_err(|error| layout_error(&error, theme))?;
+        Ok(Self { theme, template })
+    }
+}
+
+/// A page without its two large parts, the bundled fonts and the frames, which wait until it is known to be out of date.
+pub struct Page<'a> {
+    layout: &'a Layout<'a>,
+    context: tera::Context,
+    styles: String,
     pub views: Vec<View>,
 }
 
-impl Page {
-    /// Changes whenever the finished page would.
-    pub fn stamp(&self, studio: &Studio) -> Key {
-        let views = self.views.iter().map(|view| view.key(studio)).collect_vec();
-        Key::of("page", &(env!("COMPANION_PROGRAM"), Key::of_bytes(self.skeleton.as_bytes()), views))
+impl Page<'_> {
+    /// Changes whenever the finished page would, given the same frames.
+    pub fn stamp(&self) -> Result<Key> {
+        Ok(Key::of("page", &(env!("COMPANION_PROGRAM"), Key::of_bytes(self.render("", "")?.as_bytes()))))
     }
 
-    pub fn finish(&self, frames: &Frames) -> String {
+    pub fn finish(&self, frames: &Frames) -> Result<String> {
         let script = |view: &View| {
             format!("<script type=\"application/gzip\" id=\"{}\">{}</script>\n", view.id(), frames.of(view))
         };
-        let mut page = self.skeleton.clone();
-        for (slot, content) in
-            [(FRAMES_SLOT, self.views.iter().map(script).join("").as_str()), (FONTS_SLOT, fonts::FACE_CSS)]
-        {
-            if let Some(at) = page.find(slot) {
-                page.replace_range(at..at + slot.len(), content);
-            }
-        }
-        page
+        self.render(fonts::FACE_CSS, &self.views.iter().map(script).join(""))
+    }
+
+    fn render(&self, fonts: &str, frames: &str) -> Result<String> {
+        let mut context = self.context.clone();
+        context.insert("styles", &format!("{fonts}{}", self.styles));
+        context.insert("frames", frames);
+        self.layout.template.render("page.html", &context).map_err(|error| layout_error(&error, self.layout.theme))
     }
 }
 
 /// What all the pages are made from.
 pub struct Site<'a> {
-    materials: &'a Materials<'a>,
-    stills: &'a Stills,
-    theme: &'a Theme,
-    layout: tera::Tera,
+    pub materials: &'a Materials<'a>,
+    pub stills: &'a Stills,
+    pub layout: &'a Layout<'a>,
 }
 
 impl<'a> Site<'a> {
-    pub fn new(materials: &'a Materials<'a>, stills: &'a Stills, theme: &'a Theme) -> Result<Self> {
-        let mut layout = tera::Tera::new();
-        layout
-            .add_raw_template("page.html", &theme.file("page.html").text)
-            .map_err(|error| layout_error(&error, theme))?;
-        Ok(Self { materials, stills, theme, layout })
-    }
-
     /// The page of the chapter at `position`, or of the whole book.
-    pub fn page(&self, chapters: &'a [Chapter], position: Option<usize>) -> Result<Page> {
+    pub fn page(&self, chapters: &'a [Chapter], position: Option<usize>) -> Result<Page<'a>> {
         let Materials { project, words, glyphs, .. } = self.materials;
         let shown = position.map_or(chapters, |position| &chapters[position..=position]);
-        let mut body = String::new();
-        for chapter in shown {
-            body += &self.writer(chapter, position.is_none()).article(chapter)?;
-        }
+        let body: String = all(shown.iter().map(|chapter| self.writer(chapter, position.is_none()).article(chapter)))?;
+        let theme = self.layout.theme;
         let neighbour = |step: isize| {
             let chapter = chapters.get(position?.checked_add_signed(step)?)?;
             Some(
@@ -119,15 +120,15 @@ impl<'a> Site<'a> {
             "contents": self.contents(chapters, position),
             "previous": neighbour(-1),
             "next": neighbour(1),
-            "styles": format!("{FONTS_SLOT}{extra_faces}:root {{ --project-fonts: {extra_families}serif; }}\n{}", self.theme.joined(".css")),
-            "scripts": self.theme.joined(".js"),
-            "frames": FRAMES_SLOT,
+            "scripts": theme.scripts,
             "body": body,
         });
-        let skeleton =
-            tera::Context::from_serialize(&context).and_then(|context| self.layout.render("page.html", &context));
-        let views = shown.iter().flat_map(View::all_in).unique_by(View::id).collect();
-        Ok(Page { skeleton: skeleton.map_err(|error| layout_error(&error, self.theme))?, views })
+        Ok(Page {
+            layout: self.layout,
+            context: tera::Context::from_serialize(&context).map_err(|error| layout_error(&error, theme))?,
+            styles: format!("{extra_faces}:root {{ --project-fonts: {extra_families}serif; }}\n{}", theme.styles),
+            views: shown.iter().flat_map(View::all_in).unique_by(View::id).collect(),
+        })
     }
 
     fn writer(&self, chapter: &'a Chapter, whole_book: bool) -> Writer<'a> {

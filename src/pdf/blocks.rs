@@ -76,6 +76,7 @@ impl<'a> Writer<'a> {
             }
             Block::Rule => self.push("#rule()"),
             Block::Equation { label, math } => {
+                self.blame(&math.span);
                 let number = optional(label.as_ref().and_then(|label| label.number.as_ref()));
                 self.push(format!("#displayed({number}, [{}], {})", anchor(label.as_ref()), equation(math, true)));
             }

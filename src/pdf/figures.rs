@@ -50,6 +50,7 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn picture(&mut self, picture: &'a Picture) {
+        picture.file.iter().for_each(|file| self.blame(&file.span));
         self.image(&picture.image.bytes, picture.image.format.extension(), &picture.alt, picture.width);
     }
 

@@ -52,7 +52,10 @@ impl<'a> Writer<'a> {
                 self.picture(picture);
                 self.push(")");
             }
-            Inline::Math(math) => self.push(format!("#{}", equation(math, false))),
+            Inline::Math(math) => {
+                self.blame(&math.span);
+                self.push(format!("#{}", equation(math, false)));
+            }
             Inline::Value(index) => self.push(shown(&self.printed[*index].shown)),
             Inline::Number(number) => self.push(shown(number)),
             Inline::Mention(mention) => self.inlines(&mention.text),

@@ -4,10 +4,10 @@ mod blocks;
 mod figures;
 mod inlines;
 mod install;
+mod log;
 mod typst;
 
-use std::collections::VecDeque;
-use std::sync::Arc;
+use std::collections::{BTreeSet, VecDeque};
 
 use itertools::Itertools;
 
@@ -16,8 +16,9 @@ pub use typst::{Typst, creation_time};
 
 use crate::cache::Key;
 use crate::document::{Chapter, Environment, Materials, Printed, plain_text};
-use crate::source::{Source, Span};
-use crate::stills::Stills;
+use crate::draw::Stills;
+use crate::findings::parse_svg;
+use crate::source::Span;
 use crate::theme::Theme;
 
 /// What the text calls. They are imported by name, so that a theme's other names cannot hide those of Typst's math.
@@ -27,7 +28,7 @@ const THEME_FUNCTIONS: &str = "anchor, boxed, data-table, displayed, exhibit, fi
 /// All that typst needs to make one PDF.
 pub struct Manuscript<'a> {
     main: String,
-    theme: &'a Arc<Source>,
+    theme: &'a Theme,
     /// Pictures and fonts, by file name.
     files: Vec<(String, &'a [u8])>,
     /// From each of these offsets in `main`, the part of a chapter that is being set.
@@ -54,7 +55,7 @@ impl<'a> Manuscript<'a> {
             crate::math::TYPST_PRELUDE,
             settings(materials, position.map(|_| &shown[0]))
         );
-        let manuscript = Self { main, theme: theme.file("notes.typ"), files, origins: Vec::new(), created };
+        let manuscript = Self { main, theme, files, origins: Vec::new(), created };
         let mut writer = Writer {
             manuscript,
             materials,
@@ -71,12 +72,26 @@ impl<'a> Manuscript<'a> {
         writer.manuscript
     }
 
+    /// All the files that typst is given, by name.
+    fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        let theme = self.theme.typst.iter().map(|(name, source)| (*name, source.text.as_bytes()));
+        let others = self.files.iter().map(|(name, bytes)| (name.as_str(), *bytes));
+        [("main.typ", self.main.as_bytes())].into_iter().chain(theme).chain(others)
+    }
+
     /// Changes whenever the PDF would, given the same typst.
     pub fn stamp(&self) -> Key {
-        let texts = [self.main.as_bytes(), self.theme.text.as_bytes()];
-        let contents =
-            texts.into_iter().chain(self.files.iter().map(|(_, bytes)| *bytes)).map(Key::of_bytes).collect_vec();
+        let contents = self.files().map(|(_, bytes)| Key::of_bytes(bytes)).collect_vec();
         Key::of("pdf", &(contents, self.created, typst::ARGUMENTS))
+    }
+
+    /// Every character of the text, and of the text in pictures.
+    pub fn characters(&self) -> BTreeSet<char> {
+        let mut characters: BTreeSet<char> = self.main.chars().collect();
+        for picture in self.files.iter().filter_map(|(_, bytes)| parse_svg(bytes)) {
+            characters.extend(picture.descendants().filter_map(|node| node.text()).flat_map(str::chars));
+        }
+        characters
     }
 }
 
@@ -138,7 +153,7 @@ impl Writer<'_> {
         self.manuscript.main.push_str(markup.as_ref());
     }
 
-    /// From here on, an error of typst's is blamed on `span`.
+    /// From here on, an error or a warning of typst's is blamed on `span`.
     fn blame(&mut self, span: &Span) {
         self.manuscript.origins.push((self.manuscript.main.len(), span.clone()));
     }

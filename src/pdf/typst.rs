@@ -1,6 +1,6 @@
 //! Finds the typst CLI, runs it, and translates what it says.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
@@ -9,17 +9,11 @@ use super::install::{PINNED_VERSION, installed_path};
 use crate::cache::{Cache, Key};
 use crate::process::{self, Limits};
 use crate::project::Project;
-use crate::source::{Error, Result, Source};
+use crate::source::{Diagnostics, Error, Result};
 
 /// The standards make typst refuse what it would otherwise hide, such as a missing glyph.
-pub const ARGUMENTS: [&str; 6] = [
-    "compile",
-    "--ignore-system-fonts",
-    "--pdf-standard=ua-1,a-2b",
-    "--diagnostic-format=short",
-    "--font-path=.",
-    "--root=.",
-];
+pub const ARGUMENTS: [&str; 6] =
+    ["--color=never", "compile", "--ignore-system-fonts", "--pdf-standard=ua-1,a-2b", "--font-path=.", "--root=."];
 
 const LIMITS: Limits = Limits { timeout: Duration::from_secs(600), max_output: 1 << 30 };
 
@@ -63,10 +57,14 @@ impl Typst {
         Some(Self { version: cache.get_or_compute(key, ask).ok()?, path })
     }
 
-    pub fn compile(&self, manuscript: &Manuscript, name: &str) -> Result<Vec<u8>> {
+    /// The PDF, and what typst said while making it, which has been reported.
+    pub fn compile(&self, manuscript: &Manuscript, name: &str, sink: &Diagnostics) -> Result<(Vec<u8>, String)> {
         let unwritable = |cause| Error::new(format!("cannot prepare {name} for typst: {cause}"));
         let folder = process::Scratch::new().map_err(unwritable)?;
-        write_files(manuscript, folder.path()).map_err(unwritable)?;
+        manuscript
+            .files()
+            .try_for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes))
+            .map_err(unwritable)?;
         let mut command = Command::new(&self.path);
         command
             .current_dir(folder.path())
@@ -79,39 +77,12 @@ impl Typst {
         command.args(["--format=pdf", "main.typ", "-"]);
         let finished =
             process::run(command, Vec::new(), LIMITS).map_err(|error| error.within(format!("typst, making {name}")))?;
+        let errors = manuscript.report(&finished.stderr, sink);
         if finished.status.success() && finished.stdout.starts_with(b"%PDF") {
-            return Ok(finished.stdout);
+            return Ok((finished.stdout, finished.stderr));
         }
-        Err(translate(&finished.stderr, manuscript).within(format!("typst cannot make {name}")))
-    }
-}
-
-fn write_files(manuscript: &Manuscript, folder: &Path) -> std::io::Result<()> {
-    std::fs::write(folder.join("main.typ"), &manuscript.main)?;
-    std::fs::write(folder.join("theme.typ"), &manuscript.theme.text)?;
-    manuscript.files.iter().try_for_each(|(name, bytes)| std::fs::write(folder.join(name), bytes))
-}
-
-/// Typst says `FILE:LINE:COLUMN: error: MESSAGE`, of files that the author has never seen.
-fn translate(stderr: &str, manuscript: &Manuscript) -> Error {
-    let Some((place, message)) = stderr.lines().find_map(|line| line.split_once("error: ")) else {
-        return Error::new("it failed without an error message").note(stderr.trim().to_owned());
-    };
-    let error = Error::new(message.trim_start_matches("panicked with: ").trim_start_matches("assertion failed: "));
-    let mut fields = place.split(':');
-    let (file, mut number) =
-        (fields.next(), || fields.next().and_then(|field| field.parse::<usize>().ok()).unwrap_or(1));
-    let (line, column) = (number(), number());
-    let offset = |source: &Source| {
-        source.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum::<usize>() + column
-    };
-    match file {
-        Some("theme.typ") => error.at(&manuscript.theme.span(offset(manuscript.theme)..offset(manuscript.theme))),
-        Some("main.typ") => {
-            let at = offset(&Source::new("", &manuscript.main));
-            manuscript.origins.iter().rfind(|(start, _)| *start <= at).map_or(error.clone(), |(_, span)| error.at(span))
-        }
-        _ => error,
+        let unexplained = Error::new(format!("typst cannot make {name}, and gives no error ({})", finished.status));
+        Err(if errors > 0 { Error::reported() } else { process::with_stderr(unexplained, &finished.stderr) })
     }
 }
 

@@ -6,36 +6,19 @@ use std::path::Path;
 use itertools::Itertools;
 
 use crate::document::Chapter;
-use crate::progress::Progress;
+use crate::draw::Stills;
 use crate::publish::{Content, FIGURES, Output, Owned};
-use crate::source::{Error, Result};
-use crate::stills::{Stills, Studio};
-
-pub fn draw<'a>(
-    chapters: impl Iterator<Item = &'a Chapter>,
-    studio: &Studio,
-    progress: &dyn Progress,
-) -> Result<Stills> {
-    let views = chapters.flat_map(|chapter| &chapter.inventory.plots).collect_vec();
-    let stills = studio.stills(views.iter().copied())?;
-    for (view, span) in views.iter().unique_by(|(view, _)| &view.plots) {
-        for warning in &stills[view].warnings {
-            progress.say(&span.error(format!("plot `{}`: {warning}", view.address())).as_warning());
-        }
-    }
-    Ok(stills)
-}
+use crate::source::{Error, Result, all};
 
 /// A chapter is read before the figures are written, so it would show the one from the build before.
 pub fn refuse_as_pictures(chapters: &[Chapter], root: &Path, owned: &Owned) -> Result<()> {
-    let mut pictures = chapters.iter().flat_map(|chapter| &chapter.inventory.picture_files);
-    match pictures.find_map(|file| Some((file, owned.name_of(&root.join(&file.value))?))) {
-        Some((file, name)) => Err(file
-            .span
-            .error(format!("{name} is an output of the build"))
-            .hint("write `plot:RUN.NAME` or `image:RUN.NAME`")),
-        None => Ok(()),
-    }
+    let pictures = chapters.iter().flat_map(|chapter| &chapter.inventory.picture_files);
+    all(pictures.map(|file| {
+        owned.name_of(&root.join(&file.value)).map_or(Ok(()), |name| {
+            let error = file.span.error(format!("{name} is an output of the build"));
+            Err(error.hint("write `plot:RUN.NAME` or `image:RUN.NAME`"))
+        })
+    }))
 }
 
 pub fn files(chapters: &[Chapter], stills: &Stills) -> Result<Vec<Output>> {
@@ -54,10 +37,10 @@ pub fn files(chapters: &[Chapter], stills: &Stills) -> Result<Vec<Output>> {
     let pictures = chapters.iter().flat_map(|chapter| &chapter.inventory.pictures);
     files.extend(pictures.map(|(name, image)| (name.clone(), image.bytes.as_slice())));
     let files = files.into_iter().unique().collect_vec();
-    if let Some((name, _)) = files.iter().duplicates_by(|(name, _)| name.to_lowercase()).next() {
-        return Err(Error::new(format!("two figures would both be written to {FIGURES}/{name}"))
-            .hint("rename one of the plots or images"));
-    }
+    all::<(), ()>(files.iter().duplicates_by(|(name, _)| name.to_lowercase()).map(|(name, _)| {
+        let error = Error::new(format!("two figures would both be written to {FIGURES}/{name}"));
+        Err(error.hint("rename one of the plots or images"))
+    }))?;
     let output = |(name, bytes): (String, &[u8])| Output {
         name: format!("{FIGURES}/{name}"),
         recipe: None,

@@ -1,37 +1,39 @@
 //! Calls the stages in order.
 //!
 //! ```text
-//! project → runner → check → document → stills → html, pdf → audit → publish
+//! project → syntax → run → check → bind → resolve → draw → write → publish
 //! ```
+//!
+//! Each stage reports into the sink and carries on. Up to `resolve` the next stage does too, with whatever there is.
 
 mod figures;
-mod pages;
+mod outputs;
 
 use std::path::Path;
 
-use indexmap::IndexMap;
-use rayon::prelude::*;
+use itertools::Itertools;
 
 use crate::audit::{Coverage, Moved, NUMBERS_FILE, Record};
 use crate::cache::Cache;
 use crate::check::{self, Verdict};
-use crate::document::{self, Chapter, Edition, Materials};
-use crate::findings::Findings;
-use crate::pdf::Typst;
+use crate::document::{self, Chapter, Edition, Materials, Syntax};
+use crate::draw::{self, Drawer};
 use crate::progress::Progress;
-use crate::project::{Project, Run};
-use crate::publish::{self, Content, Ledger, Lock, Output, Owned, STUDENT_REPORT};
-use crate::runner::Runner;
-use crate::source::{Error, Result};
-use crate::stills::Studio;
-use pages::Press;
+use crate::project::Project;
+use crate::publish::{self, Content, Ledger, Lock, Output, Owned, REPORT, STUDENT_REPORT};
+use crate::runner::{Printed, Runner};
+use crate::source::{Diagnostics, Error, Result, Severity};
+use crate::theme::Theme;
+use crate::write::{Book, Context, FORMATS, Format, Writer};
+use outputs::Finisher;
 
 pub struct Options {
-    pub html: bool,
-    pub pdf: bool,
+    pub formats: Vec<Format>,
     /// Build the student edition beside the full one.
     pub student: bool,
     pub cache: bool,
+    /// A warning fails the build.
+    pub strict: bool,
     pub goal: Goal,
 }
 
@@ -62,55 +64,75 @@ pub struct Summary {
     pub differences: Vec<(String, &'static str)>,
 }
 
-pub fn build(root: &Path, options: &Options, progress: &dyn Progress) -> Result<Built> {
+pub fn build(root: &Path, options: &Options, progress: &dyn Progress, sink: &Diagnostics) -> Result<Built> {
     let (lock, project, cache) = open(root, options.goal != Goal::Compare, options.cache, progress)?;
     if project.chapters.is_empty() {
         return Err(Error::new("there is nothing to build").hint("list a chapter under `chapters` in companion.toml"));
     }
-    let typst = options.pdf.then(|| Typst::find(&cache)).transpose()?;
-    let runner = Runner::new(&project, &cache)?;
-    let (findings, computed) = run_all(&project, &runner, progress)?;
-    let verdicts = check::verdicts(&project, &findings);
+    let theme = Theme::load(root, sink);
+    let open_writer = |format: Format| {
+        let wanted = options.formats.iter().any(|wanted| wanted.name == format.name);
+        let context = Context { project: &project, theme: &theme, cache: &cache, progress, sink, wanted };
+        Some((format, sink.accept((format.open)(context))?, wanted))
+    };
+    let writers: Vec<(Format, Box<dyn Writer>, bool)> = FORMATS.into_iter().filter_map(open_writer).collect();
+    let syntax = parse(&project, sink);
+
+    // A script may take an hour, which is not spent on a build that has already failed.
+    let (runner, printed) = run(&project, &cache, sink.stop_on_error().is_ok(), progress, sink);
+    let verdicts = verdicts(&project, &printed);
+
+    let materials = Materials::gather(&project, &printed.findings, sink);
+    let ledger = if options.goal == Goal::Preview { Ledger::default() } else { Ledger::read(root) };
+    let editions = editions(&document::bind(&syntax, &materials, sink), &materials, options, &ledger, sink);
+    let full = &editions[0].chapters;
+    sink.accept(figures::refuse_as_pictures(full, root, &Owned::of(root, &ledger)));
+    editions.iter().for_each(|edition| draw::check_characters(&edition.chapters, &materials));
+    sink.accept(materials.glyphs.refuse_controls());
+    let books = writers.iter().cartesian_product(&editions).map(|((format, writer, wanted), edition)| {
+        let chapters = document::for_medium(&edition.chapters, format.medium);
+        (writer, Book { chapters, wanted: *wanted && edition.wanted, ..*edition })
+    });
+    let books = books.collect_vec();
+    for (writer, book) in books.iter().filter(|(_, book)| book.wanted) {
+        sink.accept(writer.check(book));
+    }
     if verdicts.iter().any(|verdict| !verdict.passed) {
         return Ok(Built::ChecksFailed(verdicts));
     }
+    sink.stop_on_error()?;
 
-    let materials = Materials::gather(&project, &findings)?;
-    let (sources, chapters) = read(&materials, progress)?;
-    let ledger = if options.goal == Goal::Preview { Ledger::default() } else { Ledger::read(root) };
-    figures::refuse_as_pictures(&chapters, root, &Owned::of(root, &ledger))?;
-    let for_students = match document_for_students(&sources, &materials, options, &ledger) {
-        // An edition that was not asked for and no longer builds is simply out of date.
-        Err(_) if !options.student => None,
-        resolved => resolved?,
-    };
-    let studio = Studio::new(&materials, &runner, &cache);
-    let stills = figures::draw(chapters.iter().chain(for_students.iter().flatten()), &studio, progress)?;
-    let mut outputs = figures::files(&chapters, &stills)?;
+    let runner = runner.ok_or_else(Error::reported)?;
+    let drawer = Drawer::new(&materials, &runner, &cache);
+    let stills = drawer.stills(editions.iter().flat_map(|edition| &edition.chapters), sink);
+    sink.stop_on_error()?;
 
-    let record = Record::of(&chapters, &verdicts);
-    let moved = record.moved_since(root)?;
-    outputs.push(Output {
-        name: NUMBERS_FILE.into(),
-        recipe: None,
-        content: Content::Made(record.to_json().into_bytes()),
-    });
-    let press = Press { studio: &studio, stills: &stills, typst: typst.as_ref(), ledger: &ledger, options, progress };
-    outputs.extend(press.pages(&chapters, for_students.as_deref())?);
-    runner.warnings().iter().for_each(|warning| progress.say(&warning.as_warning()));
+    let mut outputs = sink.accept(figures::files(full, &stills)).unwrap_or_default();
+    let record = Record::of(full, &verdicts);
+    let moved = sink.accept(record.moved_since(root)).unwrap_or_default();
+    let content = Content::Made(record.to_json().into_bytes());
+    outputs.push(Output { name: NUMBERS_FILE.into(), recipe: None, content });
+    let mut drafts = Vec::new();
+    for (writer, book) in &books {
+        drafts.extend(sink.accept(writer.drafts(book, &stills)).into_iter().flatten().map(|it| (it, book.wanted)));
+    }
+    sink.stop_on_error()?;
+    let finisher = Finisher { root, ledger: options.cache.then_some(&ledger), drawer: &drawer, progress, sink };
+    outputs.extend(sink.accept(finisher.outputs(&drafts)).unwrap_or_default());
+    runner.warnings().into_iter().for_each(|warning| sink.warn(warning));
+    cache.trim();
+    conclude(options.strict, sink)?;
 
     let (removed, differences) = match options.goal {
         Goal::Publish => (publish::publish(root, &outputs, &ledger, &lock)?, Vec::new()),
         Goal::Compare => (Vec::new(), publish::differences(root, &outputs)),
         Goal::Preview => Default::default(),
     };
-    cache.trim();
-    let coverage = Coverage::of(&chapters, &project);
     Ok(Built::Done(Summary {
         runs: project.runs.len(),
-        computed,
+        computed: printed.computed.clone(),
         checks: verdicts.len(),
-        coverage,
+        coverage: Coverage::of(full, &project),
         moved,
         outputs,
         removed,
@@ -118,13 +140,23 @@ pub fn build(root: &Path, options: &Options, progress: &dyn Progress) -> Result<
     }))
 }
 
-/// The verdicts, and how much of the text they cover. A fault in a chapter does not hide the verdicts.
-pub fn check(root: &Path, use_cache: bool, progress: &dyn Progress) -> Result<(Vec<Verdict>, Result<Coverage>)> {
+/// The verdicts, which no fault in a chapter hides; and, if there is no fault, how much of the text they cover.
+pub fn check(
+    root: &Path,
+    use_cache: bool,
+    strict: bool,
+    progress: &dyn Progress,
+    sink: &Diagnostics,
+) -> Result<(Vec<Verdict>, Option<Coverage>)> {
     let (_lock, project, cache) = open(root, true, use_cache, progress)?;
-    let (findings, _) = run_all(&project, &Runner::new(&project, &cache)?, progress)?;
-    let coverage = Materials::gather(&project, &findings)
-        .and_then(|materials| Ok(Coverage::of(&read(&materials, progress)?.1, &project)));
-    Ok((check::verdicts(&project, &findings), coverage))
+    let syntax = parse(&project, sink);
+    let (_, printed) = run(&project, &cache, true, progress, sink);
+    let materials = Materials::gather(&project, &printed.findings, sink);
+    let chapters = document::resolve(&document::bind(&syntax, &materials, sink), Edition::Full, &materials, sink);
+    sink.accept(materials.glyphs.refuse_controls());
+    let coverage = sink.stop_on_error().ok().map(|()| Coverage::of(&chapters, &project));
+    sink.accept(conclude(strict, sink));
+    Ok((verdicts(&project, &printed), coverage))
 }
 
 fn open(root: &Path, may_write: bool, use_cache: bool, progress: &dyn Progress) -> Result<(Lock, Project, Cache)> {
@@ -145,37 +177,62 @@ fn open(root: &Path, may_write: bool, use_cache: bool, progress: &dyn Progress) 
     Ok((lock, project, cache))
 }
 
-/// Each run's findings at its printed setting, and the names of those that had to be computed.
-fn run_all(
-    project: &Project,
-    runner: &Runner,
+fn parse(project: &Project, sink: &Diagnostics) -> Vec<Syntax> {
+    sink.order_files(project.chapters.iter().map(|chapter| chapter.path.value.clone()));
+    document::parse(project, sink)
+}
+
+fn run<'a>(
+    project: &'a Project,
+    cache: &'a Cache,
+    start_commands: bool,
     progress: &dyn Progress,
-) -> Result<(IndexMap<String, Findings>, Vec<String>)> {
-    let runs: Vec<&Run> = project.runs.values().collect();
-    progress.begin("Running experiments", runs.len());
-    let one = |run: &&Run| runner.run(run, &run.params).inspect(|_| progress.advance(&run.name));
-    let results =
-        runs.par_iter().with_max_len(1).map(one).collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()?;
-    let computed =
-        runs.iter().zip(&results).filter(|(_, result)| !result.cached).map(|(run, _)| run.name.clone()).collect();
-    Ok((runs.iter().zip(results).map(|(run, result)| (run.name.clone(), result.findings)).collect(), computed))
+    sink: &Diagnostics,
+) -> (Option<Runner<'a>>, Printed) {
+    let runner = sink.accept(Runner::new(project, cache));
+    let printed = runner.as_ref().map(|runner| runner.run_all(start_commands, progress, sink)).unwrap_or_default();
+    runner.iter().flat_map(Runner::warnings).for_each(|warning| sink.warn(warning));
+    (runner, printed)
 }
 
-/// The chapters as written, and their full edition.
-fn read(materials: &Materials, progress: &dyn Progress) -> Result<(Vec<Chapter>, Vec<Chapter>)> {
-    let (sources, warnings) = document::read_chapters(materials)?;
-    warnings.iter().for_each(|warning| progress.say(&warning.as_warning()));
-    let chapters = document::resolve(&sources, Edition::Full, materials)?;
-    Ok((sources, chapters))
+/// A run without findings has neither passed nor failed its checks.
+fn verdicts(project: &Project, Printed { findings, .. }: &Printed) -> Vec<Verdict> {
+    let verdicts = check::verdicts(project, findings).into_iter();
+    verdicts.filter(|verdict| findings.contains_key(&verdict.reference.run)).collect()
 }
 
-/// The student edition, if it is asked for or an earlier one has to be judged.
-fn document_for_students(
-    sources: &[Chapter],
-    materials: &Materials,
+/// The full edition; then the students', if it is asked for or an earlier one has to be judged.
+fn editions<'a>(
+    bound: &[Chapter],
+    materials: &'a Materials<'a>,
     options: &Options,
     ledger: &Ledger,
-) -> Result<Option<Vec<Chapter>>> {
-    let is_needed = options.student || ledger.names().any(|name| name.starts_with(&format!("{STUDENT_REPORT}/")));
-    is_needed.then(|| document::resolve(sources, Edition::Student, materials)).transpose()
+    sink: &Diagnostics,
+) -> Vec<Book<'a>> {
+    let book = |edition, folder, wanted, sink: &Diagnostics| Book {
+        chapters: document::resolve(bound, edition, materials, sink),
+        materials,
+        folder,
+        wanted,
+    };
+    let mut editions = vec![book(Edition::Full, REPORT, true, sink)];
+    if options.student {
+        editions.push(book(Edition::Student, STUDENT_REPORT, true, sink));
+    } else if ledger.names().any(|name| name.starts_with(&format!("{STUDENT_REPORT}/"))) {
+        // An edition that was not asked for and no longer builds is simply out of date.
+        let unheard = Diagnostics::default();
+        let earlier = book(Edition::Student, STUDENT_REPORT, false, &unheard);
+        editions.extend(unheard.stop_on_error().ok().map(|()| earlier));
+    }
+    editions
+}
+
+/// Fails if there was an error or, with `strict`, a warning.
+fn conclude(strict: bool, sink: &Diagnostics) -> Result<()> {
+    sink.stop_on_error()?;
+    match sink.count(Severity::Warning) {
+        1 if strict => Err(Error::new("there is 1 warning, and `--strict` allows none")),
+        count @ 2.. if strict => Err(Error::new(format!("there are {count} warnings, and `--strict` allows none"))),
+        _ => Ok(()),
+    }
 }

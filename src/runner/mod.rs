@@ -25,6 +25,7 @@ use crate::findings::{Findings, Values};
 use crate::project::{Project, Run, RunKind};
 use crate::source::{Error, Result};
 use basis::{Basis, Origin};
+pub use schedule::Printed;
 pub use stamps::Stamp;
 
 pub struct Computed {

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::cache::Key;
 use crate::publish::{Content, Output};
-use crate::source::Error;
+use crate::source::{Error, Report};
 pub use http::listen;
 pub use watch::Watcher;
 
@@ -59,10 +59,10 @@ impl Preview {
         *self.state() = State { pages, status };
     }
 
-    pub fn fail(&self, errors: &[Error], warnings: Vec<String>) {
+    pub fn fail(&self, Report { errors, warnings }: Report) {
         let status = &mut self.state().status;
         status.building = false;
-        status.errors = errors.iter().map(Error::to_string).collect();
+        status.errors = errors;
         status.warnings = warnings;
     }
 

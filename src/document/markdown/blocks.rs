@@ -159,7 +159,7 @@ impl<'a, 'arena> Parser<'a, 'arena> {
             self.warnings.push(warning.hint("to run it, make it a `command` in companion.toml"));
         }
         let text = self.restored(code.literal.strip_suffix('\n').unwrap_or(&code.literal));
-        self.materials.glyphs.check(text.chars(), &span)?;
+        self.materials.glyphs.check(text.chars(), &span);
         Ok(Block::Code { language: language.to_owned(), text })
     }
 }

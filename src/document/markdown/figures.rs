@@ -14,7 +14,7 @@ use crate::document::printed::{Address, Origin, Printed, Shown};
 use crate::document::tree::{Block, Content, Figure, Inline, Picture, PlotView, plain_text};
 use crate::findings::Findings;
 use crate::project::Run;
-use crate::source::{Result, Span, did_you_mean};
+use crate::source::{Error, Result, Span, did_you_mean};
 
 impl<'a, 'arena> Parser<'a, 'arena> {
     pub(super) fn image(&mut self, node: Node<'arena>, link: &NodeLink) -> Result<Item<'a>> {
@@ -79,7 +79,7 @@ impl<'a, 'arena> Parser<'a, 'arena> {
         let run = runs
             .get(run)
             .ok_or_else(|| span.error(format!("there is no run `{run}`")).maybe_hint(did_you_mean(run, runs.keys())))?;
-        let known = among(&self.materials.findings[&run.name]);
+        let known = among(self.materials.findings.get(&run.name).ok_or_else(Error::reported)?);
         let missing = || {
             span.error(format!("run `{}` has no {what} `{name}`", run.name))
                 .maybe_hint(did_you_mean(name, known.keys()))
@@ -91,8 +91,7 @@ impl<'a, 'arena> Parser<'a, 'arena> {
         attributes.allow_keys(&["fig-alt", "fig-align", "sliders", "print"])?;
         let mut plots = Vec::new();
         for address in names.split('+') {
-            let (run, name, plot) = self.finding(address, "plot", |findings| &findings.plots, span)?;
-            self.materials.glyphs.check(crate::figure::texts(plot).flat_map(str::chars), span)?;
+            let (run, name, _) = self.finding(address, "plot", |findings| &findings.plots, span)?;
             plots.push((run, name));
         }
         let run = plots.iter().find(|(run, _)| !run.controls.is_empty()).unwrap_or(&plots[0]).0;
@@ -116,7 +115,7 @@ impl<'a, 'arena> Parser<'a, 'arena> {
             let label = readout.label.clone().unwrap_or_else(|| path.to_string().replace('_', " "));
             let address = Address { run: run.name.clone(), path: path.clone() };
             let shown = Shown::of_readout(readout, value);
-            self.materials.glyphs.check(shown.unicode().chars(), span)?;
+            self.materials.glyphs.check(shown.unicode().chars(), span);
             readouts.push((self.materials.label(&label, span)?, self.printed.len()));
             self.printed.push(Printed {
                 expression: format!("{address} (readout)"),

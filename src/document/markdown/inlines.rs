@@ -118,7 +118,7 @@ impl<'a, 'arena> Parser<'a, 'arena> {
                 }
                 NodeValue::Code(code) => {
                     let text = self.restored(&code.literal);
-                    self.materials.glyphs.check(text.chars(), &self.span(node))?;
+                    self.materials.glyphs.check(text.chars(), &self.span(node));
                     Inline::Code(text)
                 }
                 NodeValue::Emph(_) => Inline::Styled(Style::Emphasis, self.inlines(node)?),
@@ -152,7 +152,7 @@ impl<'a, 'arena> Parser<'a, 'arena> {
             match part {
                 Part::Value(index) if index < self.printed.len() => {
                     let printed = &self.printed[index];
-                    self.materials.glyphs.check(printed.shown.unicode().chars(), &printed.span)?;
+                    self.materials.glyphs.check(printed.shown.unicode().chars(), &printed.span);
                     items.push(Item::Inline(Inline::Value(index)));
                 }
                 Part::Lifted(index) if index < markdown.lifted.len() => self.lifted(&markdown.lifted[index], items)?,
@@ -186,7 +186,8 @@ impl<'a, 'arena> Parser<'a, 'arena> {
             let warning = span.error(format!("`{command}` stands outside math, and is printed as it is"));
             self.warnings.push(warning.hint("a formula has no space just inside its dollars"));
         }
-        self.materials.glyphs.check(text.chars(), &span)
+        self.materials.glyphs.check(text.chars(), &span);
+        Ok(())
     }
 
     fn lifted(&mut self, lifted: &'a Lifted, items: &mut Vec<Item<'a>>) -> Result<()> {
@@ -214,7 +215,7 @@ impl<'a, 'arena> Parser<'a, 'arena> {
                 }
             }
             Construct::Mention(mention) => {
-                self.materials.glyphs.check(lifted.original.chars(), &lifted.span)?;
+                self.materials.glyphs.check(lifted.original.chars(), &lifted.span);
                 items.push(Item::Inline(Inline::Mention(mention.clone())));
             }
             Construct::Attributes(attributes) => items.push(Item::Attributes(attributes, lifted)),
@@ -275,7 +276,7 @@ impl<'a, 'arena> Parser<'a, 'arena> {
         }
         let parsed = self.typesetter.parse(&latex.text, display);
         let formula = parsed.map_err(|error| latex.span(error.range).error(error.message).maybe_hint(error.hint))?;
-        self.materials.glyphs.check(formula.characters(), span)?;
+        self.materials.glyphs.check(formula.characters(), span);
         Ok(Math { formula: Arc::new(formula), values, span: span.clone() })
     }
 

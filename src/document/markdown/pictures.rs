@@ -19,7 +19,7 @@ impl Parser<'_, '_> {
                 return Err(error.hint("export it with plain text labels, or as PNG"));
             }
             if let Some(text) = text.filter(|_| is_within("text")) {
-                self.materials.glyphs.check(text.chars(), span)?;
+                self.materials.glyphs.check(text.chars(), span);
             }
             let mut links = node.attributes().filter(|link| link.name() == "href" && node.has_tag_name("image"));
             if links.any(|link| !link.value().trim_start().starts_with("data:")) {

@@ -1,0 +1,85 @@
+//! The plots and tables of a page that come with data: their names, and what their frames depend on.
+
+use itertools::Itertools;
+
+use super::Drawer;
+use crate::cache::Key;
+use crate::document::{Chapter, PlotView, TableView};
+use crate::project::{Run, Stop};
+use crate::source::Span;
+
+#[derive(Clone)]
+pub struct View {
+    pub(super) subject: Subject,
+    pub(super) span: Span,
+}
+
+#[derive(Clone)]
+pub(super) enum Subject {
+    Plot(PlotView),
+    Table(TableView),
+}
+
+pub fn plot_id(view: &PlotView) -> String {
+    format!("frames-{}", Key::of("plot", &(&view.plots, view.live)))
+}
+
+pub fn table_id(view: &TableView) -> String {
+    format!("frames-{}", Key::of("table", view))
+}
+
+impl PlotView {
+    /// As the chapter names it: `a.p+b.q`.
+    pub fn address(&self) -> String {
+        self.plots.iter().map(|(run, name)| format!("{run}.{name}")).join("+")
+    }
+
+    /// `a-p+b-q`, to which an extension is added.
+    pub fn file_stem(&self) -> String {
+        self.plots.iter().map(|(run, name)| format!("{run}-{name}")).join("+")
+    }
+}
+
+impl View {
+    pub fn all_in(chapter: &Chapter) -> impl Iterator<Item = Self> {
+        let plots = chapter.inventory.plots.iter().map(|(view, span)| (Subject::Plot(view.clone()), span));
+        let tables = chapter.inventory.live_tables.iter().map(|(view, span)| (Subject::Table(view.clone()), span));
+        plots.chain(tables).map(|(subject, span)| Self { subject, span: span.clone() })
+    }
+
+    /// Names what is shown, not the result, so it is the same in every build.
+    pub fn id(&self) -> String {
+        match &self.subject {
+            Subject::Plot(view) => plot_id(view),
+            Subject::Table(view) => table_id(view),
+        }
+    }
+}
+
+impl<'a> Drawer<'a> {
+    /// The run whose controls `view` follows.
+    pub(super) fn followed(&self, view: &View) -> Option<&'a Run> {
+        let name = match &view.subject {
+            Subject::Plot(view) => view.live.then_some(&view.run)?,
+            Subject::Table(view) => &view.run,
+        };
+        Some(&self.materials.project.runs[name])
+    }
+
+    /// Changes whenever the frames of `view` would.
+    pub fn frames_key(&self, view: &View) -> Key {
+        let runs = match &view.subject {
+            Subject::Plot(view) => view.plots.iter().map(|(run, _)| run).collect(),
+            Subject::Table(view) => vec![&view.run],
+        };
+        let movement = self.followed(view).map(|run| {
+            let settings =
+                |stop: &Stop| stop.settings.iter().map(|(path, value)| format!("{path}={value}")).collect_vec();
+            let stops =
+                run.controls.iter().map(|control| (control.printed, control.stops.iter().map(settings).collect_vec()));
+            let readouts = run.readouts.iter().map(|readout| (readout.path.value.to_string(), readout.digits));
+            (stops.collect_vec(), readouts.collect_vec())
+        });
+        self.key("frames", runs.into_iter(), &(view.id(), movement))
+    }
+}

@@ -1,0 +1,33 @@
+//! A page for each chapter, and one for the whole book.
+
+use rayon::prelude::*;
+
+use super::{Book, Context, Draft, Writer};
+use crate::document::BOOK_PAGE;
+use crate::draw::Stills;
+use crate::html::{Layout, Site};
+use crate::source::{Result, all};
+
+struct Html<'a>(Layout<'a>);
+
+pub fn open<'a>(context: Context<'a>) -> Result<Box<dyn Writer + 'a>> {
+    Ok(Box::new(Html(Layout::of(context.theme)?)))
+}
+
+impl Writer for Html<'_> {
+    fn drafts<'a>(&'a self, book: &'a Book<'a>, stills: &'a Stills) -> Result<Vec<Draft<'a>>> {
+        let site = Site { materials: book.materials, stills, layout: &self.0 };
+        let draft = |(position, name)| {
+            let page = site.page(&book.chapters, position)?;
+            Ok(Draft {
+                name,
+                stamp: page.stamp()?,
+                maker: String::new(),
+                views: page.views.clone(),
+                warnings_known: true,
+                finish: Box::new(move |frames| page.finish(frames).map(String::into_bytes)),
+            })
+        };
+        all(book.volumes(BOOK_PAGE, "html").into_par_iter().map(draft).collect::<Vec<_>>())
+    }
+}
