@@ -4,13 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, LazyLock};
 
 use super::tokens::{Kind, Token, tokenize};
-use super::{MathError, Result, parse};
+use super::{Computed, MathError, Result, parse};
 
 /// The most tokens that the macros of one formula may produce.
 const MAX_EXPANSION: usize = 100_000;
-
-/// The commands that carry computed values, which no macro may replace.
-const RESERVED: [&str; 3] = ["computed", "text", "symbol"];
 
 /// Commands that are defined by others, one a line: the name, then the body.
 const STANDARD_MACROS: &str = include_str!("standard-macros.txt");
@@ -35,7 +32,7 @@ struct Macro {
 
 impl Macro {
     fn from_source(source: &str) -> Result<Self> {
-        let body = tokenize(source)?;
+        let body = tokenize(source, &[])?;
         Ok(Self { arguments: highest_parameter(&body, 9)?, default: None, body })
     }
 }
@@ -80,7 +77,7 @@ impl Macros {
     }
 
     fn insert(&mut self, name: &str, definition: Macro) -> std::result::Result<(), String> {
-        if RESERVED.contains(&name) || DEFINING_COMMANDS.contains(&name) {
+        if DEFINING_COMMANDS.contains(&name) {
             return Err(format!("`\\{name}` cannot be redefined"));
         }
         Arc::make_mut(&mut self.0).insert(name.to_owned(), Arc::new(definition));
@@ -100,8 +97,8 @@ pub struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
-    pub fn new(latex: &str, macros: &'a mut Macros) -> Result<Self> {
-        let mut pending = tokenize(latex)?;
+    pub fn new(latex: &str, computed: &[Computed], macros: &'a mut Macros) -> Result<Self> {
+        let mut pending = tokenize(latex, computed)?;
         pending.reverse();
         Ok(Self { pending, macros, expanded: 0 })
     }
@@ -144,6 +141,11 @@ impl<'a> Input<'a> {
         self.pending.pop_if(|token| token.is(c))
     }
 
+    /// Takes the `*` of a starred command, if one follows.
+    pub fn star(&mut self) -> bool {
+        self.take('*').is_some()
+    }
+
     pub fn skip_spaces(&mut self) {
         while self.take(' ').is_some() {}
     }
@@ -166,18 +168,7 @@ impl<'a> Input<'a> {
     /// The argument of `owner`, unexpanded and without its braces.
     pub fn raw_argument(&mut self, owner: &Token) -> Result<Vec<Token>> {
         let first = self.argument_token(owner)?;
-        if first.is('{') {
-            return self.until('}', &first);
-        }
-        let mut tokens = vec![first.clone()];
-        if first.command() == Some("computed") {
-            for _ in ["id", "value"] {
-                let open = self.take('{').ok_or_else(|| first.error("`\\computed` lacks an argument"))?;
-                let inside = self.until('}', &open)?;
-                tokens.extend([open].into_iter().chain(inside).chain([first.replaced_by('}')]));
-            }
-        }
-        Ok(tokens)
+        if first.is('{') { self.until('}', &first) } else { Ok(vec![first]) }
     }
 
     /// An argument in square brackets, if one follows.
@@ -216,12 +207,12 @@ impl<'a> Input<'a> {
         while arguments.len() < definition.arguments {
             arguments.push(self.raw_argument(call)?);
         }
-        self.spend(1 + arguments.iter().map(Vec::len).sum::<usize>(), call)?;
+        self.spend(1 + arguments.iter().flatten().map(Token::weight).sum::<usize>(), call)?;
         let (mut tokens, mut body) = (Vec::new(), definition.body.iter());
         while let Some(token) = body.next() {
             let number = if token.is('#') { body.next().and_then(parameter_number) } else { None };
             let argument = number.map(|number| &arguments[number - 1]);
-            self.spend(argument.map_or(0, Vec::len).max(1), call)?;
+            self.spend(argument.map_or(token.weight(), |tokens| tokens.iter().map(Token::weight).sum()).max(1), call)?;
             match argument {
                 Some(argument) => tokens.extend_from_slice(argument),
                 None => tokens.push(at_call(token)),
@@ -240,7 +231,7 @@ impl<'a> Input<'a> {
     }
 
     fn definition(&mut self, command: &Token) -> Result<()> {
-        let starred = self.take('*').is_some();
+        let starred = self.star();
         let mut named = self.raw_argument(command)?;
         named.retain(|token| !token.is(' '));
         let [Token { kind: Kind::Command(name), .. }] = &named[..] else {
@@ -254,7 +245,7 @@ impl<'a> Input<'a> {
         let mut body = self.raw_argument(command)?;
         highest_parameter(&body, arguments)?;
         if command.command() == Some("DeclareMathOperator") {
-            let head = tokenize(if starred { r"\operatorname*{" } else { r"\operatorname{" })?;
+            let head = tokenize(if starred { r"\operatorname*{" } else { r"\operatorname{" }, &[])?;
             body = head.into_iter().chain(body).chain([command.replaced_by('}')]).collect();
         }
         if command.command() == Some("providecommand") && (self.macros.get(name).is_some() || parse::is_built_in(name))

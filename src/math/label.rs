@@ -24,7 +24,7 @@ impl Typesetter {
                     |error: MathError| MathError { range: start + error.range.start..start + error.range.end, ..error };
                 parts.extend((!words.is_empty()).then(|| LabelPart::Text(std::mem::take(&mut words))));
                 parts.push(LabelPart::Math(
-                    typesetter.parse_in(&text[start..start + length], Place::Label).map_err(shift)?,
+                    typesetter.parse_in(&text[start..start + length], Place::Label, &[]).map_err(shift)?,
                 ));
                 at = start + length + 1;
             } else {

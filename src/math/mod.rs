@@ -1,8 +1,16 @@
 //! LaTeX math, parsed once into a tree from which MathML, Typst, plain text and figure labels are all written.
+//!
+//! Computed values come beside the LaTeX, as [`Computed`], so nothing that an author types can pass for one. They get
+//! brackets wherever they would be misread.
+//!
+//! A formula does not know its own numbers. [`Formula::lines`] and [`Formula::references`] say what it needs, and
+//! [`Formula::resolved`] gives the formula to print once the book has counted.
 
 mod alphabet;
+mod brackets;
 mod input;
 mod label;
+mod numbering;
 mod parse;
 mod spacing;
 mod symbols;
@@ -16,8 +24,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use label::LabelPart;
+pub use numbering::{Line, Name, Numbering, ResolvedLine};
 pub use write::runs::TextRun;
 
+use crate::number::Number;
 use input::{Input, Macros};
 use parse::Place;
 use tree::{Row, Style};
@@ -48,6 +58,19 @@ impl MathError {
     }
 }
 
+/// A computed value inside a formula.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Computed {
+    /// The bytes of the formula that stand for the value, such as `{{ run.x }}`. They are never read.
+    pub range: Range<usize>,
+    /// Which of the chapter's printed values it is.
+    pub index: usize,
+    /// The value as it is printed. The author's macros do not apply to it.
+    pub latex: String,
+    /// Set if the value is one number, which may then also serve in a length or a label's name.
+    pub number: Option<Number>,
+}
+
 /// Parses formulas, and remembers the macros that they define. Cloning is cheap.
 #[derive(Clone, Debug, Default)]
 pub struct Typesetter {
@@ -60,13 +83,13 @@ impl Typesetter {
         self.macros.define(name, body)
     }
 
-    pub fn parse(&mut self, latex: &str, display: bool) -> Result<Formula> {
-        self.parse_in(latex, if display { Place::Display } else { Place::Inline })
+    /// `computed` lists the values in `latex` in order; their ranges do not overlap.
+    pub fn parse(&mut self, latex: &str, display: bool, computed: &[Computed]) -> Result<Formula> {
+        self.parse_in(latex, if display { Place::Display } else { Place::Inline }, computed)
     }
 
-    fn parse_in(&mut self, latex: &str, place: Place) -> Result<Formula> {
-        let row = parse::formula(Input::new(latex, &mut self.macros)?, place)?;
-        Ok(Formula { row: Arc::new(row), display: place == Place::Display })
+    fn parse_in(&mut self, latex: &str, place: Place, computed: &[Computed]) -> Result<Formula> {
+        parse::formula(Input::new(latex, computed, &mut self.macros)?, place)
     }
 }
 
@@ -74,6 +97,8 @@ impl Typesetter {
 pub struct Formula {
     row: Arc<Row>,
     display: bool,
+    values: Vec<usize>,
+    references: Vec<Name>,
 }
 
 impl Formula {
@@ -82,9 +107,14 @@ impl Formula {
         self.row.is_empty()
     }
 
-    /// Whether the author numbered it with `\tag`. It then spans the line, with the tags at the right margin.
+    /// Whether a line shows a `\tag` or, once resolved, a number. The formula then spans the column.
     pub fn has_tag(&self) -> bool {
-        tree::tagged_table(&self.row).is_some()
+        tree::whole_table(&self.row).is_some_and(tree::Table::is_tagged)
+    }
+
+    /// The `index` of each computed value that it shows, which may have come from a macro of an earlier formula.
+    pub fn values(&self) -> &[usize] {
+        &self.values
     }
 
     /// A whole `<math>` element.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{MAX_BYTES, MathError, Result};
+use super::{Computed, MAX_BYTES, MathError, Result};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
@@ -11,6 +11,7 @@ pub enum Kind {
     Command(Arc<str>),
     /// Any run of white space is one `' '`.
     Char(char),
+    Computed(Arc<Computed>),
 }
 
 #[derive(Clone, Debug)]
@@ -29,8 +30,13 @@ impl Token {
     pub fn command(&self) -> Option<&str> {
         match &self.kind {
             Kind::Command(name) => Some(name),
-            Kind::Char(_) => None,
+            Kind::Char(_) | Kind::Computed(_) => None,
         }
+    }
+
+    /// About how many tokens it stands for.
+    pub fn weight(&self) -> usize {
+        if let Kind::Computed(value) = &self.kind { value.latex.len().max(1) } else { 1 }
     }
 
     /// The character `c` in this token's place.
@@ -49,30 +55,55 @@ impl std::fmt::Display for Token {
         match &self.kind {
             Kind::Command(name) => write!(out, "\\{name}"),
             Kind::Char(c) => write!(out, "{c}"),
+            Kind::Computed(value) => match &value.number {
+                Some(number) => write!(out, "{number}"),
+                None => write!(out, "{}", value.latex),
+            },
         }
     }
 }
 
-pub fn tokenize(latex: &str) -> Result<Vec<Token>> {
-    if latex.len() > MAX_BYTES {
+pub fn tokenize(latex: &str, computed: &[Computed]) -> Result<Vec<Token>> {
+    let length = computed.iter().fold(latex.len(), |length, value| length - value.range.len() + value.latex.len());
+    if length > MAX_BYTES {
         return Err(MathError::new(
             0..latex.len(),
             format!("the formula is longer than the limit of {MAX_BYTES} bytes"),
         ));
     }
-    let mut tokens = Vec::with_capacity(latex.len());
-    let mut at = 0;
+    let mut tokens = Vec::with_capacity(length);
+    let (mut at, mut in_comment) = (0, false);
+    for value in computed {
+        in_comment = stretch(latex, at..value.range.start, in_comment, &mut tokens)?;
+        if !in_comment {
+            tokens.push(Token { kind: Kind::Computed(value.clone().into()), range: value.range.clone(), origin: None });
+        }
+        at = value.range.end;
+    }
+    stretch(latex, at..latex.len(), in_comment, &mut tokens)?;
+    Ok(tokens)
+}
+
+/// Adds the tokens of a stretch with no computed value in it, and tells whether it ends inside a comment.
+fn stretch(whole: &str, range: Range<usize>, mut in_comment: bool, tokens: &mut Vec<Token>) -> Result<bool> {
+    let (latex, mut at) = (&whole[..range.end], range.start);
     let blanks_from = |at: usize| latex.len() - at - latex[at..].trim_start().len();
     while let Some(c) = latex[at..].chars().next() {
+        if in_comment {
+            in_comment = c != '\n';
+            at += if in_comment { c.len_utf8() } else { blanks_from(at) };
+            continue;
+        }
         let (kind, length, skipped) = match c {
             '%' => {
-                at += comment_length(latex, at)?;
-                at += blanks_from(at);
+                let after_value = range.start > 0 && latex[range.start..at].trim_matches([' ', '\t']).is_empty();
+                check_comment(whole, at, after_value)?;
+                in_comment = true;
                 continue;
             }
             '\\' => {
                 let name = command_name(&latex[at + 1..])
-                    .ok_or_else(|| MathError::new(at..at + 1, "a backslash ends the formula"))?;
+                    .ok_or_else(|| MathError::new(at..at + 1, "this backslash starts no command"))?;
                 let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic());
                 let kind = Kind::Command(if name.trim().is_empty() { " " } else { name }.into());
                 (kind, 1 + name.len(), if is_word { blanks_from(at + 1 + name.len()) } else { 0 })
@@ -88,7 +119,7 @@ pub fn tokenize(latex: &str) -> Result<Vec<Token>> {
         tokens.push(Token { kind, range: at..at + length, origin: None });
         at += length + skipped;
     }
-    Ok(tokens)
+    Ok(in_comment)
 }
 
 /// The letters at the start of `text`, or else its first character.
@@ -98,13 +129,10 @@ fn command_name(text: &str) -> Option<&str> {
 }
 
 /// Refuses a `%` that more likely means per cent, since a comment would silently take the rest of the line.
-fn comment_length(latex: &str, at: usize) -> Result<usize> {
-    let before = &latex[..at];
-    let line = &before[before.rfind('\n').unwrap_or(0)..];
-    let follows_number =
-        line.ends_with(|c: char| c.is_ascii_digit()) || line.trim_end().ends_with('}') && line.contains(r"\computed");
-    latex[at..].find('\n').filter(|_| !follows_number).ok_or_else(|| {
-        MathError::new(at..at + 1, "`%` starts a comment, which would hide what follows")
-            .hint(r"write `\%` for per cent")
-    })
+fn check_comment(latex: &str, at: usize, after_value: bool) -> Result<()> {
+    if latex[at..].contains('\n') && !after_value && !latex[..at].ends_with(|c: char| c.is_ascii_digit()) {
+        return Ok(());
+    }
+    Err(MathError::new(at..at + 1, "`%` starts a comment, which would hide what follows")
+        .hint(r"write `\%` for per cent"))
 }

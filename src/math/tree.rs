@@ -1,5 +1,10 @@
 //! A formula as TeX sees it: rows of atoms, whose classes decide the space between them. Lengths are in em.
 
+use super::numbering::Line;
+
+/// What a reference shows until it is resolved.
+pub const UNRESOLVED: &str = "??";
+
 pub type Row = Vec<Atom>;
 
 #[derive(Clone, Debug)]
@@ -70,6 +75,8 @@ pub enum Node {
     Group(Row),
     /// A number that an experiment computed, and its id.
     Computed(usize, Row),
+    /// The number of a labelled line, by its place among the formula's references.
+    Reference(usize, TextStyle),
     Scripts(Box<Scripts>),
     Fraction {
         numerator: Row,
@@ -88,6 +95,31 @@ pub enum Node {
     Marked(Mark, Row),
     Enclosed(Enclosure, Row),
     Table(Box<Table>),
+}
+
+impl Node {
+    /// The rows directly inside it.
+    pub fn parts_mut(&mut self) -> Vec<&mut [Atom]> {
+        let rows: Vec<&mut Row> = match self {
+            Self::Scripts(scripts) => {
+                let Scripts { base, below, above, .. } = &mut **scripts;
+                let scripts = below.iter_mut().chain(above).map(Row::as_mut_slice);
+                return scripts.chain([std::slice::from_mut(base)]).collect();
+            }
+            Self::Group(body)
+            | Self::Computed(_, body)
+            | Self::Fenced { body, .. }
+            | Self::Marked(_, body)
+            | Self::Enclosed(_, body) => vec![body],
+            Self::Fraction { numerator, denominator, .. } => vec![numerator, denominator],
+            Self::Root { index, body } => index.iter_mut().chain([body]).collect(),
+            Self::Table(table) => {
+                table.rows.iter_mut().flat_map(|row| row.cells.iter_mut().chain(&mut row.tag)).collect()
+            }
+            _ => Vec::new(),
+        };
+        rows.into_iter().map(Row::as_mut_slice).collect()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -200,7 +232,10 @@ pub struct Column {
 pub struct TableRow {
     pub cells: Vec<Row>,
     pub extra_gap_after: f64,
+    /// What stands at the right margin.
     pub tag: Option<Row>,
+    pub line: Option<Line>,
+    pub anchor: Option<String>,
 }
 
 impl Atom {
@@ -228,10 +263,10 @@ impl Atom {
     }
 }
 
-/// The table that makes up the whole of `row`, if it has tags.
-pub fn tagged_table(row: &[Atom]) -> Option<&Table> {
+/// The table that makes up the whole of `row`, if one does.
+pub fn whole_table(row: &[Atom]) -> Option<&Table> {
     match row {
-        [Atom { node: Node::Table(table), .. }] if table.is_tagged() => Some(table),
+        [Atom { node: Node::Table(table), .. }] => Some(table),
         _ => None,
     }
 }

@@ -26,7 +26,7 @@ const PROBE: &str = r#"<script>
 #[test]
 fn the_fonts_load_and_the_samples_are_laid_out() {
     let samples = [include_str!("../formulas/hard.txt"), include_str!("../formulas/ordinary.txt")];
-    let displays = samples.into_iter().flat_map(str::lines).filter(|latex| !latex.contains(r"\computed"));
+    let displays = samples.into_iter().flat_map(str::lines).filter(|latex| !latex.contains('«'));
     let long = ["a_1"; 30].join(" + ");
     let chapter =
         format!("# Samples\n\nA sum ${long}$.\n\n{}", displays.map(|latex| format!("$${latex}$$\n\n")).join(""));

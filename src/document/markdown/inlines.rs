@@ -9,11 +9,12 @@ use itertools::Itertools;
 use super::Parser;
 use super::attributes::Attributes;
 use super::blocks::{in_margin, raw_html};
-use super::brackets::needs_brackets;
 use super::lift::{Construct, Lifted};
 use crate::document::mapped::{self, Mapped, Part};
+use crate::document::printed::Piece;
 use crate::document::tree::{Block, Inline, Math, Style, Target};
 use crate::document::words::noun_for;
+use crate::math::Computed;
 use crate::source::{Result, Span};
 
 /// What a paragraph holds, before its blocks and attributes have found their places.
@@ -259,25 +260,16 @@ impl<'a, 'arena> Parser<'a, 'arena> {
     }
 
     fn math(&mut self, written: &Mapped, display: bool, span: &Span) -> Result<Math> {
-        let (mut latex, mut values) = (written.fresh(), Vec::new());
-        for (range, part) in mapped::parts(&written.text) {
-            let Part::Value(index) = part else {
-                latex.copy(written, range);
-                continue;
-            };
-            let printed = &self.printed[index];
-            let mut number = format!(r"\computed{{{index}}}{{{}}}", printed.shown.latex());
-            let previous = values.last().map(|&last: &usize| &self.printed[last].shown);
-            if needs_brackets(&printed.shown, previous, &written.text[..range.start], &written.text[range.end..]) {
-                number = format!("({number})");
-            }
-            latex.insert(&number, &printed.span);
-            values.push(index);
-        }
-        let parsed = self.typesetter.parse(&latex.text, display);
-        let formula = parsed.map_err(|error| latex.span(error.range).error(error.message).maybe_hint(error.hint))?;
+        let computed = mapped::parts(&written.text).into_iter().filter_map(|(range, part)| {
+            let Part::Value(index) = part else { return None };
+            let shown = &self.printed[index].shown;
+            let number = if let [Piece::Number(number)] = &shown.0[..] { Some(number.clone()) } else { None };
+            Some(Computed { range, index, latex: shown.latex(), number })
+        });
+        let parsed = self.typesetter.parse(&written.text, display, &computed.collect_vec());
+        let formula = parsed.map_err(|error| written.span(error.range).error(error.message).maybe_hint(error.hint))?;
         self.materials.glyphs.check(formula.characters(), span);
-        Ok(Math { formula: Arc::new(formula), values, span: span.clone() })
+        Ok(Math { values: formula.values().to_vec(), formula: Arc::new(formula), span: span.clone() })
     }
 
     fn link(&mut self, node: Node<'arena>, url: &str) -> Result<Inline> {

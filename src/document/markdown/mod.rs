@@ -2,7 +2,6 @@
 
 mod attributes;
 mod blocks;
-mod brackets;
 mod delimit;
 mod divs;
 mod figures;

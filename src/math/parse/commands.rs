@@ -41,7 +41,7 @@ impl Parser<'_> {
                 draft.push_with_limits(Atom::new(Class::Operator, Node::Word(name)), limits);
             }
             Command::OperatorName => {
-                let limits = if self.input.take('*').is_some() { Limits::InDisplay } else { Limits::Never };
+                let limits = if self.input.star() { Limits::InDisplay } else { Limits::Never };
                 draft.push_with_limits(self.operator_name(token)?, limits);
             }
             Command::Limits(limits) => set_limits(limits, token, draft)?,
@@ -109,7 +109,9 @@ impl Parser<'_> {
             }
             Command::Begin => draft.push(self.counting_boxes(token, |parser| parser.environment(token))?),
             Command::Tag => self.tag(token)?,
-            Command::Computed => draft.push(self.computed(token)?),
+            Command::Label => self.label(token)?,
+            Command::NoNumber => self.exempt_line(),
+            Command::Reference { brackets } => draft.push(self.reference(brackets, TextStyle::default(), token)?),
             Command::Relax => {}
         }
         Ok(())
@@ -229,11 +231,6 @@ impl Parser<'_> {
         }
         Ok(Atom::ordinary(Node::Enclosed(enclosure, row)))
     }
-
-    pub(super) fn computed(&mut self, owner: &Token) -> Result<Atom> {
-        let id = self.word(owner)?.parse().map_err(|_| owner.error(r"`\computed` is reserved for computed values"))?;
-        Ok(Atom::ordinary(Node::Computed(id, self.argument(owner)?)))
-    }
 }
 
 fn set_limits(limits: Limits, token: &Token, draft: &mut Draft) -> Result<()> {
@@ -249,7 +246,7 @@ fn set_limits(limits: Limits, token: &Token, draft: &mut Draft) -> Result<()> {
 
 fn symbol_of(token: &Token) -> Option<(Class, char)> {
     match &token.kind {
-        Kind::Char('{' | '}') => None,
+        Kind::Char('{' | '}') | Kind::Computed(_) => None,
         Kind::Char(c) => Some(symbols::typed(*c)),
         Kind::Command(name) => match vocabulary::command(name)? {
             Command::Symbol(class, c) => Some((class, c)),

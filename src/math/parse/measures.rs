@@ -2,8 +2,11 @@
 
 use itertools::Itertools;
 
-use super::Parser;
+use super::{Parser, value_row};
+use crate::math::alphabet::Font;
 use crate::math::tokens::{Kind, Token};
+use crate::math::tree::Style;
+use crate::math::write::{line, plain};
 use crate::math::{MathError, Result};
 use crate::source::did_you_mean;
 
@@ -64,17 +67,28 @@ pub fn length_of(written: &str, owner: &Token) -> Result<f64> {
 impl Parser<'_> {
     /// The argument of `owner` as it is spelt once macros are expanded, without spaces.
     pub(super) fn word(&mut self, owner: &Token) -> Result<String> {
+        Ok(self.spelt_argument(owner)?.0.replace(' ', ""))
+    }
+
+    /// The argument of `owner` as it is spelt once macros are expanded, and the byte at which it ends.
+    pub(super) fn spelt_argument(&mut self, owner: &Token) -> Result<(String, usize)> {
+        let spelt = |token: &Token| match &token.kind {
+            Kind::Computed(value) if value.number.is_none() => {
+                value_row(value, Font::default(), token).map(|row| plain::formula(&line::pieces(&row, Style::Text)))
+            }
+            _ => Ok(token.to_string()),
+        };
         let first = self.input.argument_start(owner)?;
         if !first.is('{') {
-            return Ok(first.to_string());
+            return Ok((spelt(&first)?, first.range.end));
         }
         let (mut word, mut depth) = (String::new(), 0);
-        while let Some(token) = self.input.next_visible()? {
+        while let Some(token) = self.input.next()? {
             depth += i32::from(token.is('{')) - i32::from(token.is('}'));
             if depth < 0 {
-                return Ok(word);
+                return Ok((word, token.range.end));
             }
-            word += &token.to_string();
+            word += &spelt(&token)?;
         }
         Err(first.error("this `{` is never closed"))
     }

@@ -2,15 +2,16 @@
 
 mod commands;
 mod measures;
+mod numbers;
 mod table;
 mod text;
 mod vocabulary;
 
 use super::alphabet::Font;
-use super::input::Input;
+use super::input::{Input, Macros};
 use super::tokens::{Kind, Token};
 use super::tree::{Atom, Class, Limits, Look, Node, Row, Scripts};
-use super::{MathError, Result, symbols};
+use super::{Computed, Formula, MathError, Name, Result, brackets, symbols};
 
 use vocabulary::Command;
 pub use vocabulary::is_built_in;
@@ -29,9 +30,14 @@ pub enum Place {
     Label,
 }
 
-pub fn formula(input: Input<'_>, place: Place) -> Result<Row> {
-    let font = Font::default();
-    Parser { input, place, font, depth: 0, fence_depth: None, boxes: 0, tag: None, tagged: Vec::new() }.whole()
+pub fn formula(input: Input<'_>, place: Place) -> Result<Formula> {
+    let mut parser = Parser::new(input, place);
+    let mut row = parser.whole()?;
+    if !parser.values.is_empty() {
+        brackets::add(&mut row);
+    }
+    let Parser { values, references, .. } = parser;
+    Ok(Formula { row: row.into(), display: place == Place::Display, values, references })
 }
 
 struct Parser<'a> {
@@ -43,10 +49,12 @@ struct Parser<'a> {
     fence_depth: Option<usize>,
     /// How deep boxes nest in what has been read of the current one.
     boxes: usize,
-    /// A `\tag` that waits for the end of its line.
-    tag: Option<Row>,
-    /// The `\begin` of each environment whose lines have tags.
+    /// What waits for the end of the line.
+    marks: numbers::Marks,
+    /// The `\begin` of each environment whose lines have tags or labels.
     tagged: Vec<Token>,
+    values: Vec<usize>,
+    references: Vec<Name>,
 }
 
 /// A row while it is read.
@@ -141,7 +149,30 @@ fn misplaced(token: &Token) -> MathError {
     }
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
+    fn new(input: Input<'a>, place: Place) -> Self {
+        Self {
+            input,
+            place,
+            font: Font::default(),
+            depth: 0,
+            fence_depth: None,
+            boxes: 0,
+            marks: numbers::Marks::default(),
+            tagged: Vec::new(),
+            values: Vec::new(),
+            references: Vec::new(),
+        }
+    }
+
+    /// The value that `token` stands for, to be shown.
+    fn computed(&mut self, value: &Computed, font: Font, token: &Token) -> Result<Atom> {
+        if !self.values.contains(&value.index) {
+            self.values.push(value.index);
+        }
+        Ok(Atom::ordinary(Node::Computed(value.index, value_row(value, font, token)?)))
+    }
+
     /// Reads atoms up to the token that ends the row, or to the end of the formula.
     fn row(&mut self) -> Result<(Row, Option<Token>)> {
         let (font, mut draft) = (self.font, Draft::default());
@@ -211,6 +242,7 @@ impl Parser<'_> {
                 let command = vocabulary::command(name).ok_or_else(|| vocabulary::unknown(token, &parser.input))?;
                 parser.command(command, token, draft)
             }
+            Kind::Computed(value) => parser.computed(value, parser.font, token).map(|value| draft.push(value)),
         })
     }
 
@@ -250,9 +282,6 @@ impl Parser<'_> {
                 .hint("add braces to show what belongs to what"));
         }
         *slot = Some(if token.is('_') || token.is('^') { self.argument(token)? } else { self.primes()? });
-        if token.is('^') {
-            bracket_compound_value(&mut scripts.base);
-        }
         let look = Look { style: scripts.base.look.style, ..Look::default() };
         draft.push(Atom { class: scripts.base.class, node: Node::Scripts(scripts), look });
         draft.takes_script = true;
@@ -272,12 +301,8 @@ impl Parser<'_> {
     }
 }
 
-/// The author cannot know whether a computed base will be 3, −3 or 3 × 10⁴, and the last two need brackets.
-fn bracket_compound_value(base: &mut Atom) {
-    let is_operator = |atom: &Atom| atom.class == Class::Binary || matches!(atom.node, Node::Scripts(_));
-    let is_compound = |atom: &Atom| matches!(&atom.node, Node::Computed(_, value) if value.iter().any(is_operator));
-    if is_compound(base) || matches!(&base.node, Node::Group(row) if row.len() == 1 && is_compound(&row[0])) {
-        let inside = Atom::ordinary(base.node.clone());
-        base.node = Node::Group(vec![Atom::symbol(Class::Open, '('), inside, Atom::symbol(Class::Close, ')')]);
-    }
+/// Reads a computed value apart from the formula, out of the reach of the author's macros.
+fn value_row(value: &Computed, font: Font, token: &Token) -> Result<Row> {
+    let read = |macros| Parser { font, ..Parser::new(Input::new(&value.latex, &[], macros)?, Place::Inline) }.whole();
+    read(&mut Macros::default()).map_err(|error| token.error(error.message))
 }

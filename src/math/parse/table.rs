@@ -1,9 +1,10 @@
-//! Lines and columns: environments, `\\` and `\tag`.
+//! Lines and columns: environments and `\\`.
 
 use super::measures::{length_of, spelling};
-use super::{Parser, Place, join_runs, misplaced};
+use super::numbers::{Counting, Marks, number_lines};
+use super::{Parser, Place, misplaced};
 use crate::math::tokens::Token;
-use crate::math::tree::{self, Align, Atom, Class, Column, Node, Row, Style, Table, TableRow, TextStyle};
+use crate::math::tree::{self, Align, Atom, Class, Column, Node, Row, Style, Table, TableRow};
 use crate::math::{MathError, Result};
 use crate::source::closest;
 
@@ -30,20 +31,20 @@ struct Environment {
     style: Style,
     open: Option<char>,
     close: Option<char>,
-    /// Whether it is a whole display, each line of which may have a tag.
-    takes_tags: bool,
+    /// Set if it is a whole display, whose lines may have numbers.
+    counting: Option<Counting>,
 }
 
 const fn plain(layout: Layout, style: Style) -> Environment {
-    Environment { layout, style, open: None, close: None, takes_tags: false }
+    Environment { layout, style, open: None, close: None, counting: None }
 }
 
 const fn matrix(open: char, close: char) -> Environment {
     Environment { open: Some(open), close: Some(close), ..plain(Layout::Matrix(1.0), Style::Text) }
 }
 
-const fn display(layout: Layout) -> Environment {
-    Environment { takes_tags: true, ..plain(layout, Style::Display) }
+const fn display(layout: Layout, counting: Counting) -> Environment {
+    Environment { counting: Some(counting), ..plain(layout, Style::Display) }
 }
 
 const ENVIRONMENTS: [(&str, Environment); 24] = [
@@ -65,12 +66,12 @@ const ENVIRONMENTS: [(&str, Environment); 24] = [
     ("alignedat", plain(Layout::Aligned(0.0), Style::Display)),
     ("split", plain(Layout::Aligned(2.0), Style::Display)),
     ("gathered", plain(Layout::Lines, Style::Display)),
-    ("align", display(Layout::Aligned(2.0))),
-    ("alignat", display(Layout::Aligned(0.0))),
-    ("eqnarray", display(Layout::Equations)),
-    ("gather", display(Layout::Lines)),
-    ("multline", display(Layout::Lines)),
-    ("equation", display(Layout::Lines)),
+    ("align", display(Layout::Aligned(2.0), Counting::EveryLine)),
+    ("alignat", display(Layout::Aligned(0.0), Counting::EveryLine)),
+    ("eqnarray", display(Layout::Equations, Counting::EveryLine)),
+    ("gather", display(Layout::Lines, Counting::EveryLine)),
+    ("multline", display(Layout::Lines, Counting::Once)),
+    ("equation", display(Layout::Lines, Counting::Once)),
 ];
 
 impl Layout {
@@ -99,17 +100,21 @@ fn simplified(mut table: Table) -> Row {
     let is_ruled = table.is_ruled();
     match &mut table.rows[..] {
         [] => Row::new(),
-        [TableRow { cells, tag: None, .. }] if cells.len() == 1 && !is_ruled => cells.remove(0),
+        [TableRow { cells, tag: None, line: None, .. }] if cells.len() == 1 && !is_ruled => cells.remove(0),
         _ => vec![Atom::ordinary(Node::Table(Box::new(table)))],
     }
 }
 
+fn has_tags_or_labels(table: &Table) -> bool {
+    table.is_tagged() || table.rows.iter().filter_map(|row| row.line.as_ref()).any(|line| line.label.is_some())
+}
+
 impl Parser<'_> {
     /// The whole formula. A display may have several lines.
-    pub(super) fn whole(mut self) -> Result<Row> {
+    pub(super) fn whole(&mut self) -> Result<Row> {
         let (row, end, has_own_tags) = if self.place == Place::Display {
-            let (table, end) = self.table(display(Layout::Lines), &[])?;
-            let has_own_tags = table.is_tagged();
+            let (table, end) = self.table(display(Layout::Lines, Counting::Labelled), false, &[])?;
+            let has_own_tags = has_tags_or_labels(&table);
             (simplified(table), end, has_own_tags)
         } else {
             let (row, end) = self.row()?;
@@ -118,26 +123,10 @@ impl Parser<'_> {
         match (end, self.tagged.as_slice()) {
             (Some(end), _) => Err(misplaced(&end)),
             (None, []) => Ok(row),
-            (None, [_]) if !has_own_tags && tree::tagged_table(&row).is_some() => Ok(row),
+            (None, [_]) if !has_own_tags && tree::whole_table(&row).is_some_and(has_tags_or_labels) => Ok(row),
             (None, [begin, ..]) => {
-                Err(begin.error(r"an environment whose lines have a `\tag` must be the whole formula"))
+                Err(begin.error(r"an environment whose lines have a `\tag` or a `\label` must be the whole formula"))
             }
-        }
-    }
-
-    pub(super) fn tag(&mut self, token: &Token) -> Result<()> {
-        if self.place != Place::Display {
-            return Err(token.error(r"`\tag` needs a displayed formula").hint("write it between `$$`"));
-        }
-        let bracket = |c: char| Atom::ordinary(Node::Text(c.into(), TextStyle::default()));
-        let bare = self.input.take('*').is_some();
-        let mut tag = self.text_argument(TextStyle::default(), token)?;
-        if !bare {
-            tag = join_runs([vec![bracket('(')], tag, vec![bracket(')')]].concat());
-        }
-        match self.tag.replace(tag) {
-            Some(_) => Err(token.error(r"a second `\tag` on one line").hint(r"`\begin{align}` takes one on each line")),
-            None => Ok(()),
         }
     }
 
@@ -155,7 +144,12 @@ impl Parser<'_> {
         if environment.layout == Layout::Array && listed.is_empty() {
             return Err(begin.error(format!("`{name}` needs its columns, as in `\\begin{{{name}}}{{cc}}`")));
         }
-        let (mut table, end) = self.table(environment, &listed)?;
+        // A `\label` before `\begin{align}` belongs to the formula around it.
+        let outer = environment.counting.map(|_| std::mem::take(&mut self.marks));
+        let (mut table, end) = self.table(environment, stem != name, &listed)?;
+        if let Some(outer) = outer {
+            self.marks = outer;
+        }
         match end {
             Some(end) if end.command() == Some("end") && self.word(&end)? == name => {}
             Some(end) if end.is('$') => return Err(misplaced(&end)),
@@ -166,7 +160,7 @@ impl Parser<'_> {
                     .error(format!("`\\begin{{{name}}}` lacks its `\\end{{{name}}}`")));
             }
         }
-        if table.is_tagged() {
+        if has_tags_or_labels(&table) {
             self.tagged.push(begin.clone());
         }
         table.vertical_rules = vertical_rules;
@@ -183,7 +177,9 @@ impl Parser<'_> {
 
     /// Reads the arguments that follow `\begin{name}`, and gives the one that lists columns.
     fn column_argument(&mut self, name: &str, environment: Environment, begin: &Token) -> Result<String> {
-        if matches!(environment.layout, Layout::Aligned(_) | Layout::Lines | Layout::Array) && !environment.takes_tags {
+        if matches!(environment.layout, Layout::Aligned(_) | Layout::Lines | Layout::Array)
+            && environment.counting.is_none()
+        {
             self.refuse_vertical_position()?;
         }
         match environment.layout {
@@ -212,17 +208,19 @@ impl Parser<'_> {
     }
 
     /// Reads lines up to the token that ends the table, or to the end of the formula.
-    fn table(&mut self, environment: Environment, listed: &[Align]) -> Result<(Table, Option<Token>)> {
+    fn table(&mut self, environment: Environment, starred: bool, listed: &[Align]) -> Result<(Table, Option<Token>)> {
         let Environment { layout, style, .. } = environment;
         let columns = (0..listed.len().max(1)).map_while(|index| layout.column(index, listed)).collect();
         let mut table =
             Table { columns, rows: Vec::new(), vertical_rules: Vec::new(), horizontal_rules: Vec::new(), style };
+        let mut marks = Vec::new();
         let end = loop {
             self.horizontal_rule(&mut table)?;
             let (mut line, end) = self.line(&mut table, layout, listed)?;
-            line.tag = self.tag.take_if(|_| environment.takes_tags);
+            marks.extend(environment.counting.map(|_| std::mem::take(&mut self.marks)));
             let Some(line_end) = end.as_ref().filter(|end| matches!(end.command(), Some("\\" | "cr"))) else {
-                let is_blank = line.tag.is_none() && matches!(&line.cells[..], [only] if only.is_empty());
+                let is_blank =
+                    marks.last().is_none_or(Marks::is_empty) && matches!(&line.cells[..], [only] if only.is_empty());
                 table.rows.extend((!is_blank).then_some(line));
                 break end;
             };
@@ -231,6 +229,10 @@ impl Parser<'_> {
         };
         for row in &mut table.rows {
             row.cells.resize(table.columns.len(), Row::new());
+        }
+        if let Some(counting) = environment.counting {
+            marks.truncate(table.rows.len());
+            number_lines(&mut table, marks, counting, starred)?;
         }
         Ok((table, end))
     }

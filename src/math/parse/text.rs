@@ -78,6 +78,9 @@ impl Parser<'_> {
                 }
                 Kind::Char(c) => row.push(character(parser.ligature(*c, *style), *style)),
                 Kind::Command(name) => parser.text_command(name, token, style, row)?,
+                Kind::Computed(value) => {
+                    row.push(parser.computed(value, Font { bold: style.bold, ..Font::default() }, token)?);
+                }
             }
             Ok(())
         })
@@ -146,11 +149,9 @@ impl Parser<'_> {
                     row.push(atom);
                 }
             }
-            Command::Computed => {
-                let outer = std::mem::replace(&mut self.font, Font { bold: style.bold, ..Font::default() });
-                row.push(self.computed(token)?);
-                self.font = outer;
-            }
+            Command::Reference { brackets } => row.push(self.reference(brackets, *style, token)?),
+            Command::Label => self.label(token)?,
+            Command::NoNumber => self.exempt_line(),
             Command::Relax => {}
             _ => {
                 return Err(token

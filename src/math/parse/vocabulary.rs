@@ -48,7 +48,11 @@ pub enum Command {
     Enclose(Enclosure),
     Begin,
     Tag,
-    Computed,
+    Label,
+    NoNumber,
+    Reference {
+        brackets: bool,
+    },
     Relax,
 }
 
@@ -189,7 +193,10 @@ const COMMANDS: &[(&str, Command)] = &[
     ("mathrlap", Command::Enclose(Enclosure::Lap(Align::Right))),
     ("begin", Command::Begin),
     ("tag", Command::Tag),
-    ("computed", Command::Computed),
+    ("label", Command::Label),
+    ("notag nonumber", Command::NoNumber),
+    ("ref", Command::Reference { brackets: false }),
+    ("eqref", Command::Reference { brackets: true }),
     ("relax", Command::Relax),
 ];
 
@@ -220,8 +227,7 @@ pub fn unknown(token: &Token, input: &Input<'_>) -> MathError {
     let name = token.command().unwrap_or_default();
     let unsupported = |hint: &str| token.error(format!("`{token}` is not supported in a formula")).hint(hint);
     match name {
-        "label" => unsupported("name the equation after its closing dollars: `$$ … $$ {#eq-name}`"),
-        "ref" | "eqref" | "autoref" | "cref" => unsupported("write `@eq-name` in the text, for `$$ … $$ {#eq-name}`"),
+        "autoref" | "cref" | "Cref" => unsupported(r"write `\eqref`"),
         "(" | ")" | "[" | "]" => unsupported("brackets need no backslash, and the formula is already open"),
         "intertext" | "shortintertext" => unsupported("end the formula, write the text, and start another"),
         "hline" => token.error(r"`\hline` must start a row of an array or a matrix"),

@@ -2,7 +2,7 @@ use super::*;
 use crate::math::parse::{MAX_BOX_DEPTH, MAX_DEPTH};
 
 fn assert_refused(latex: &str, display: bool, place: &str, words: &str) {
-    let error = Typesetter::default().parse(latex, display).expect_err(latex);
+    let error = attempt(latex, display).expect_err(latex);
     assert_eq!(&latex[error.range.clone()], place, "{latex}: {error:?}");
     assert!(format!("{} {}", error.message, error.hint.as_deref().unwrap_or("")).contains(words), "{latex}: {error:?}");
 }
@@ -15,8 +15,11 @@ fn an_error_names_its_place_and_cause() {
         (r"\zzzzz", r"\zzzzz", r"\newcommand"),
         (r"\def\f#1{\nosuch #1} a \f{b}", r"\f", r"`\nosuch` (in `\f`)"),
         (r"\def\f#1{#1} \f{\nosuch}", r"\nosuch", "unknown"),
-        (r"x \label{eq:a}", r"\label", "{#eq-name}"),
-        (r"\text{by \eqref{a}}", r"\eqref", "@eq-name"),
+        (r"x \label{a} \label{b}", r"\label{b}", "second"),
+        (r"\begin{multline}x \label{a} \\ y \label{b}\end{multline}", r"\label{b}", "second"),
+        (r"x \tag{\ref{a}} \label{b}", r"\label{b}", "reference"),
+        (r"x \label{ }", r"\label", "needs a name"),
+        (r"x\begin{align}a\label{a}\end{align}", r"\begin", "whole formula"),
         (r"\frac{a}", r"\frac", "lacks an argument"),
         (r"\frac{a}{b", "{", "never closed"),
         ("a}", "}", "closes nothing"),
@@ -29,7 +32,7 @@ fn an_error_names_its_place_and_cause() {
         ("a &= b", "&", "aligned"),
         ("5% of x", "%", r"\%"),
         ("x = 5%\n", "%", r"\%"),
-        ("\\computed{1}{5} % of\n", "%", r"\%"),
+        ("«5» % of\n", "%", r"\%"),
         ("\u{c}rac12 \u{8}eta", "\u{8}", "backslashes"),
         (r"\begin{pmatirx}a\end{pmatirx}", r"\begin", "`pmatrix`"),
         (r"\begin{pmatrix}a\end{bmatrix}", r"\end", r"\end{pmatrix}"),
@@ -45,11 +48,13 @@ fn an_error_names_its_place_and_cause() {
         (r"x\limits_a", r"\limits", "operator"),
         (r"\text{\alpha}", r"\alpha", "dollars"),
         (r"\newcommand{\f}[1]{#2}", "#", "arguments"),
-        (r"\renewcommand{\computed}{1}", r"\computed", "cannot be redefined"),
+        (r"\computed{0}{1}", r"\computed", "unknown"),
+        (r"\renewcommand{\def}{1}", r"\def", "cannot be redefined"),
     ] {
         assert_refused(latex, true, place, words);
     }
     assert_refused(r"x \tag{1}", false, r"\tag", "$$");
+    assert_refused(r"x \label{a}", false, r"\label", "$$");
     assert_refused(r"a \\ b", false, r"\\", "aligned");
 }
 
@@ -70,12 +75,12 @@ fn recursion_and_explosion_are_refused() {
         r"\def\a{x^\a}\a",
         &doubling,
     ] {
-        let error = Typesetter::default().parse(latex, false).unwrap_err();
+        let error = Typesetter::default().parse(latex, false, &[]).unwrap_err();
         assert!(error.message.contains("limit"), "{latex}: {error:?}");
     }
     let sparse = format!(r"\begin{{matrix}}{}{}\end{{matrix}}", "&".repeat(5000), r"\\".repeat(5000));
     for latex in ["x".repeat(MAX_BYTES + 1), sparse] {
-        assert!(Typesetter::default().parse(&latex, false).unwrap_err().message.contains("limit"));
+        assert!(Typesetter::default().parse(&latex, false, &[]).unwrap_err().message.contains("limit"));
     }
 }
 
@@ -102,7 +107,10 @@ fn nesting_works_up_to_the_limit_and_is_refused_past_it() {
         assert!(formula.text().contains('x') && !formula.runs().is_empty());
         deepest.push(formula);
         for depth in [limit + 1, 1000] {
-            assert!(Typesetter::default().parse(&nested(depth), true).unwrap_err().message.contains("limit"), "{open}");
+            assert!(
+                Typesetter::default().parse(&nested(depth), true, &[]).unwrap_err().message.contains("limit"),
+                "{open}"
+            );
         }
     }
     assert_typst_accepts(&deepest);

@@ -1,9 +1,5 @@
 use super::*;
 
-fn text(latex: &str) -> String {
-    parsed(latex, true).text()
-}
-
 fn assert_same(one: &str, other: &str) {
     let [one, other] = [one, other].map(|latex| parsed(latex, true));
     assert_eq!((one.mathml(), one.typst()), (other.mathml(), other.typst()));
@@ -80,35 +76,15 @@ fn macros_last_and_may_use_later_ones() {
     typesetter.define("norm", r"\lVert #1 \rVert_\p").unwrap();
     assert!(
         typesetter
-            .parse(r"\newcommand\p{2} \DeclareMathOperator{\tr}{tr} \providecommand{\sin}{no}", true)
+            .parse(r"\newcommand\p{2} \DeclareMathOperator{\tr}{tr} \providecommand{\sin}{no}", true, &[])
             .unwrap()
             .is_empty()
     );
-    assert_eq!(typesetter.parse(r"\tr \norm{x} \sin y", false).unwrap().text(), "tr‖x‖_2 sin y");
+    assert_eq!(typesetter.parse(r"\tr \norm{x} \sin y", false, &[]).unwrap().text(), "tr‖x‖_2 sin y");
     let mut copy = typesetter.clone();
-    assert_eq!(copy.parse(r"\renewcommand{\p}[1][q]{#1} \p \p[r]", false).unwrap().text(), "qr");
-    assert_eq!(typesetter.parse(r"\p", false).unwrap().text(), "2");
+    assert_eq!(copy.parse(r"\renewcommand{\p}[1][q]{#1} \p \p[r]", false, &[]).unwrap().text(), "qr");
+    assert_eq!(typesetter.parse(r"\p", false, &[]).unwrap().text(), "2");
     assert_eq!(text(r"\def\s{a+b} \frac\s2"), "(a + b)/2");
-}
-
-#[test]
-fn a_computed_value_stands_wherever_a_number_can() {
-    for place in
-        ["V", "x^V", r"\frac V2", r"\sqrt V", r"\text{in V steps}", r"\def\f#1{(#1)}\f V", r"\mathbf{V}", r"x \tag{V}"]
-    {
-        let mathml = parsed(&place.replace('V', r"\computed{7}{12}"), true).mathml();
-        assert_eq!(mathml.matches(r#"<mrow class="value" data-value="7" tabindex="0"><mn>"#).count(), 1, "{place}");
-    }
-    assert_eq!(text(r"1 - \computed{1}{-3}"), "1 − −3");
-    assert_eq!(text(r"\frac{1}{\computed{1}{2\times10^{3}}}"), "1/(2 × 10^3)");
-}
-
-#[test]
-fn a_power_of_a_signed_or_scaled_value_gets_brackets() {
-    assert_eq!(text(r"\computed{1}{3.5}^2"), "3.5^2");
-    assert_eq!(text(r"\computed{1}{-3}^2"), "(−3)^2");
-    assert_eq!(text(r"{\computed{1}{10^{4}}}^2"), "(10^4)^2");
-    assert_eq!(text(r"(\computed{1}{-3})^2"), "(−3)^2");
 }
 
 #[test]

@@ -1,6 +1,8 @@
+mod computed;
 mod errors;
 mod labels;
 mod meaning;
+mod numbering;
 mod odd_input;
 mod symbols;
 
@@ -13,8 +15,24 @@ use crate::pdf::Typst;
 const SAMPLES: [&str; 2] =
     [include_str!("../../../tests/formulas/hard.txt"), include_str!("../../../tests/formulas/ordinary.txt")];
 
+/// Parses `latex`, in which `«…»` stands for a computed value that prints as the LaTeX inside.
+fn attempt(latex: &str, display: bool) -> Result<Formula> {
+    let computed = latex.match_indices('«').zip(latex.match_indices('»')).enumerate();
+    let computed = computed.map(|(index, ((start, open), (end, close)))| Computed {
+        range: start..end + close.len(),
+        index,
+        latex: latex[start + open.len()..end].to_owned(),
+        number: None,
+    });
+    Typesetter::default().parse(latex, display, &computed.collect::<Vec<_>>())
+}
+
 fn parsed(latex: &str, display: bool) -> Formula {
-    Typesetter::default().parse(latex, display).unwrap_or_else(|error| panic!("{latex}: {error:?}"))
+    attempt(latex, display).unwrap_or_else(|error| panic!("{latex}: {error:?}"))
+}
+
+fn text(latex: &str) -> String {
+    parsed(latex, true).text()
 }
 
 /// Checks that the MathML is well formed, and that every element with fixed arguments has just those.

@@ -7,10 +7,10 @@ use super::*;
 
 const LEAVES: &str = r#"x f 1 2.5 . + - = , ; : ( ) [ ] | ' " / * @ < > ! ? ~ é α ∑ √ ² \alpha \sum \int \lim \, \! \quad \{ \| \# \$
     \& \_ \backslash \dots \prime \not= \bigl( \Big| \big. \big/ \limits \displaystyle \scriptstyle \color{red} \bf \rm {} \mathscr{F}
-    \bm+ \hspace{0pt} \computed{1}{-3} \text{} \text{~} \left.\right. \over \choose \tag1 \relax"#;
+    \bm+ \hspace{0pt} «-3» \text{} \text{~} \left.\right. \over \choose \tag1 \relax \label{a} \notag \eqref{a}"#;
 
 const BROKEN: &str = r"{ } ^ _ & \\ $ # % \ \left \right \middle \begin{matrix} \end{matrix} \begin{array} \text{ \def \a #1
-    \newcommand \sqrt[ \frac \hline \kern \color \symbol \not \' \computed 🦀";
+    \newcommand \sqrt[ \frac \hline \kern \color \symbol \not \' \label \eqref 🦀";
 
 /// `A` and `B` stand for smaller formulas.
 const SHAPES: &str = r"{A}{B} A{}B {A}^{B} A_{B} A^{B}_1 \frac{A}{B} \binom{A}{B} \sqrt{A}B \sqrt[{A}]{B} \left({}A\right]B
@@ -30,7 +30,7 @@ fn samples(strategy: impl Strategy<Value = String>, count: usize) -> Vec<String>
 
 /// The formulas among `sources` that parse, once every writer has been tried on them.
 fn written(sources: &[String]) -> Vec<Formula> {
-    let attempt = |(index, latex): (usize, &String)| match Typesetter::default().parse(latex, index % 2 == 0) {
+    let write = |(index, latex): (usize, &String)| match attempt(latex, index % 2 == 0) {
         Ok(formula) => {
             assert_valid_mathml(&formula);
             assert_eq!(formula.text().is_empty(), formula.is_empty(), "{latex}");
@@ -42,7 +42,7 @@ fn written(sources: &[String]) -> Vec<Formula> {
             None
         }
     };
-    sources.iter().enumerate().filter_map(attempt).collect()
+    sources.iter().enumerate().filter_map(write).collect()
 }
 
 #[test]

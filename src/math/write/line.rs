@@ -3,7 +3,7 @@
 use crate::fonts::Face;
 use crate::math::alphabet;
 use crate::math::spacing::{self, Placed, THICK, THIN};
-use crate::math::tree::{Atom, Class, Enclosure, Mark, Node, Row, Style, Table};
+use crate::math::tree::{Atom, Class, Enclosure, Mark, Node, Row, Style, Table, UNRESOLVED};
 
 pub enum Piece {
     Glyphs(String, Face),
@@ -165,6 +165,7 @@ impl Line {
                     },
                 );
             }
+            Node::Reference(..) => self.glyphs(UNRESOLVED, Face::Regular),
             Node::Large(c) | Node::Extensible(c) => self.glyphs(*c, Face::Math),
             Node::Big(c, _) | Node::Middle(c) => self.sign(*c),
             Node::Space(width) => self.0.push(Piece::Gap(*width)),

@@ -20,7 +20,7 @@ pub fn formula(row: &[Atom], style: Style) -> String {
     let mut writer = Writer::default();
     let placed = spacing::place(row, style);
     if style == Style::Display {
-        let class = if tree::tagged_table(row).is_some() { r#" class="tagged""# } else { "" };
+        let class = if tree::whole_table(row).is_some_and(tree::Table::is_tagged) { r#" class="tagged""# } else { "" };
         writer.element("math", &format!(r#" display="block"{class}"#), |writer| writer.atoms(&placed, 0..row.len()));
     } else if row.len() < 3 || estimate::width(row, style) <= WIDEST_UNBROKEN {
         writer.element("math", "", |writer| writer.atoms(&placed, 0..row.len()));
@@ -184,6 +184,7 @@ impl Writer {
             }
             Node::Number(digits) => self.leaf("mn", "", digits),
             Node::Text(text, style) => self.text(text, *style),
+            Node::Reference(_, style) => self.text(tree::UNRESOLVED, *style),
             Node::Large(c) => self.operator(r#" movablelimits="false""#, *c),
             Node::Big(c, height) => self.big(*c, *height),
             Node::Middle(c) => self.delimiter(*c, f64::INFINITY, ""),

@@ -1,5 +1,7 @@
 //! Matrices and aligned lines as MathML.
 
+use html_escape::encode_double_quoted_attribute;
+
 use super::Em;
 use super::mathml::{Writer, style_attributes};
 use crate::math::tree::{Align, Style, Table};
@@ -17,7 +19,8 @@ impl Writer {
         };
         self.element("mtable", style_attributes(table.style), |writer| {
             for (index, row) in table.rows.iter().enumerate() {
-                writer.element("mtr", "", |writer| {
+                let id = row.anchor.as_ref().map(|id| format!(r#" id="{}""#, encode_double_quoted_attribute(id)));
+                writer.element("mtr", &id.unwrap_or_default(), |writer| {
                     if tagged {
                         writer.element("mtd", r#" class="glue""#, |_| {});
                     }

@@ -37,7 +37,7 @@
 #let texAtop(upper, lower) = math.vec(delim: none, upper, lower)
 
 // Cells on common baselines, centred on the math axis. `columns` pairs each alignment with the gap before it.
-#let texTabular(columns, rows, gaps, small: false, rules: none, tags: none) = context {
+#let texTabular(columns, rows, gaps, small: false, rules: none, tags: none, anchors: ()) = context {
   let em = 1em.to-absolute()
   let scale = if small { 0.7 } else { 1 }
   let sizes = rows.map(row => row.map(texExtent))
@@ -75,6 +75,9 @@
         let share = if side == left { 0 } else if side == center { 0.5 } else { 1 }
         put(x + share * (room - size.width), baseline, size, cell)
       }
+    }
+    for (id, baseline) in anchors.zip(baselines) {
+      if id != none { place(top + left, dy: baseline - em, [#metadata(none)#label(id)]) }
     }
     if rules != none {
       set line(stroke: 0.04em + text.fill)

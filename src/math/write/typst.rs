@@ -11,7 +11,9 @@ use itertools::Itertools;
 use super::Em;
 use crate::math::alphabet;
 use crate::math::spacing::{self, MEDIUM, Placed, THICK};
-use crate::math::tree::{Align, Atom, Class, Enclosure, Mark, Node, Scripts, Style, Table, TextFamily, TextStyle};
+use crate::math::tree::{
+    Align, Atom, Class, Enclosure, Mark, Node, Scripts, Style, Table, TextFamily, TextStyle, UNRESOLVED,
+};
 
 /// A formula as short as `1/(1 - \beta)` reads badly across two lines.
 const MOST_ATOMS_KEPT_TOGETHER: usize = 8;
@@ -118,6 +120,7 @@ fn node(node: &Node, style: Style) -> String {
         },
         Node::Number(text) | Node::Word(text) => format!("std.math.upright({})", string(text)),
         Node::Text(text, style) => words(text, *style),
+        Node::Reference(_, style) => words(UNRESOLVED, *style),
         Node::Large(c) => escaped(*c),
         Node::Big(c, height) => format!("texSized({},#{})", escaped(*c), Em(*height)),
         Node::Middle(c) => format!("texOrd(std.math.mid({}))", escaped(*c)),
@@ -254,6 +257,10 @@ fn table(table: &Table) -> String {
     if table.is_tagged() {
         let tags = array(&mut table.rows.iter().map(|row| cell(row.tag.as_deref().unwrap_or_default(), Style::Text)));
         source += &format!(",tags:{tags}");
+    }
+    if table.rows.iter().any(|row| row.anchor.is_some()) {
+        let anchors = array(&mut table.rows.iter().map(|row| row.anchor.as_deref().map_or("none".to_owned(), string)));
+        source += &format!(",anchors:{anchors}");
     }
     source + ")"
 }
