@@ -133,15 +133,17 @@ pub struct Math {
 pub struct Mention {
     pub items: Vec<MentionItem>,
     pub bracketed: bool,
-    /// What is printed, once it is resolved.
+    /// What is printed, once it is resolved. Resolving moves each item's prefix and suffix here.
     pub text: Vec<Inline>,
 }
 
 #[derive(Clone)]
 pub struct MentionItem {
     pub key: String,
-    pub prefix: String,
-    pub suffix: String,
+    /// What is typed before the key, such as `see `.
+    pub prefix: Vec<Inline>,
+    /// What is typed after the key, such as `, p. 3`; the same for `@key [p. 3]`, which is not bracketed.
+    pub suffix: Vec<Inline>,
     /// Only the number, or only the year.
     pub short: bool,
     pub span: Span,

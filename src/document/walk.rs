@@ -104,6 +104,13 @@ fn inlines(list: &mut Vec<Inline>, place: Place, visit: &mut Visit<'_>) {
             Inline::Styled(_, content) | Inline::Link { content, .. } => inlines(content, place, visit),
             Inline::Only(audience, content) => inlines(content, place.within(*audience), visit),
             Inline::Note { blocks: content, .. } => blocks(content, place.nested(), visit),
+            Inline::Mention(mention) => {
+                for item in &mut mention.items {
+                    inlines(&mut item.prefix, place, visit);
+                    inlines(&mut item.suffix, place, visit);
+                }
+                inlines(&mut mention.text, place, visit);
+            }
             _ => {}
         }
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::document::mapped::{self, Mapped, VALUE};
-use crate::document::tree::{Mention, MentionItem};
+use crate::document::tree::{Inline, Mention, MentionItem};
 
 /// How far ahead a bracket or brace is looked for.
 const LOOKAHEAD: usize = 2000;
@@ -114,10 +114,11 @@ pub fn mention_item(
     let text = &source.text[..within.end];
     let end = at + 1 + key_length(text, at)?;
     let before = &text[within.start..at];
+    let words = |text: String| if text.is_empty() { Vec::new() } else { vec![Inline::Text(text)] };
     Some(MentionItem {
         key: plain(&text[at + 1..end]),
-        prefix: plain(before.trim_end_matches('-').trim_start()),
-        suffix: plain(&text[end..]).replace("--", "–").replace('~', "\u{a0}"),
+        prefix: words(plain(before.trim_end_matches('-').trim_start())),
+        suffix: words(plain(&text[end..]).replace("--", "–").replace('~', "\u{a0}")),
         short: before.ends_with('-'),
         span: source.span(at..end),
     })

@@ -38,10 +38,10 @@ struct Linker<'a> {
 }
 
 impl Linker<'_> {
-    fn mention(&self, mention: &Mention) -> Result<Vec<Inline>> {
+    fn mention(&self, mention: &mut Mention) -> Result<Vec<Inline>> {
         let cites = mention.bracketed && mention.items.iter().any(|item| self.citations.contains_key(&item.key));
         let mut text = Vec::new();
-        for (position, item) in mention.items.iter().enumerate() {
+        for (position, item) in mention.items.iter_mut().enumerate() {
             let lead = match (position, cites) {
                 (0, true) => "(",
                 (0, false) => "",
@@ -50,7 +50,10 @@ impl Linker<'_> {
             };
             let (words, target) = self.item(item, mention.bracketed)?;
             let link = Inline::Link { target, content: vec![Inline::Text(words)] };
-            text.extend([Inline::Text(format!("{lead}{}", item.prefix)), link, Inline::Text(item.suffix.clone())]);
+            text.push(Inline::Text(lead.into()));
+            text.append(&mut item.prefix);
+            text.push(link);
+            text.append(&mut item.suffix);
         }
         text.extend(cites.then(|| Inline::Text(")".into())));
         Ok(text)
