@@ -25,6 +25,7 @@ use rayon::prelude::*;
 use bibliography::Bibliography;
 use glyphs::Glyphs;
 pub use printed::{Address, Format, Origin, Piece, Printed, Shown};
+pub use resolve::{for_medium, resolve};
 pub use table::{Cell, Table, TableView};
 pub use tree::*;
 use words::Words;
@@ -120,20 +121,6 @@ pub fn bind(chapters: &[Syntax], materials: &Materials, sink: &Diagnostics) -> V
         Some(chapter)
     };
     chapters.par_iter().filter_map(bind).collect()
-}
-
-/// One edition, numbered and linked.
-pub fn resolve(chapters: &[Chapter], edition: Edition, materials: &Materials, sink: &Diagnostics) -> Vec<Chapter> {
-    // With a chapter missing, every reference into it would be an error.
-    if chapters.len() < materials.project.chapters.len() {
-        return Vec::new();
-    }
-    sink.accept(resolve::resolve(chapters, edition, materials)).unwrap_or_default()
-}
-
-/// What a writer for `medium` is handed.
-pub fn for_medium(chapters: &[Chapter], _medium: Medium) -> Vec<Chapter> {
-    chapters.to_vec()
 }
 
 pub fn chapter_name(path: &str) -> String {

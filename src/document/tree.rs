@@ -68,6 +68,9 @@ pub enum Block {
     Figure(Box<Figure>),
     Environment(Environment),
     Margin(Vec<Block>),
+    /// Rows of blocks that stand side by side.
+    Grid(Vec<Vec<GridCell>>),
+    /// No writer sees one. With `Audience::EVERYONE` it only keeps its blocks together, in one cell of a grid.
     Only(Audience, Vec<Block>),
     /// A place that links can point to.
     Anchor(Label),
@@ -158,11 +161,13 @@ pub struct Label {
     pub number: Option<String>,
     /// Such as "Figure 1.2".
     pub title: Option<String>,
+    /// Such as "(a)", for a figure inside another.
+    pub letter: Option<String>,
 }
 
 impl Label {
     pub fn new(id: impl Into<String>, span: &Span) -> Self {
-        Self { id: id.into(), span: span.clone(), number: None, title: None }
+        Self { id: id.into(), span: span.clone(), number: None, title: None, letter: None }
     }
 
     /// The part of the id before its first hyphen, such as `fig`.
@@ -207,7 +212,14 @@ impl Counting {
     }
 }
 
-/// A figure, table, algorithm or listing, with its caption.
+#[derive(Clone)]
+pub struct GridCell {
+    /// Its width, as a share of the row.
+    pub share: f64,
+    pub blocks: Vec<Block>,
+}
+
+/// A figure, table or listing, with its caption.
 #[derive(Clone)]
 pub struct Figure {
     pub label: Option<Label>,
@@ -218,7 +230,14 @@ pub struct Figure {
 
 impl Figure {
     pub fn has_caption_above(&self) -> bool {
-        matches!(self.content, Content::Table(_))
+        let prefix = self.label.as_ref().map_or("", Label::prefix);
+        matches!((&self.content, prefix), (Content::Table(_), _) | (Content::Blocks(_), "tbl" | "lst"))
+    }
+
+    /// What its caption starts with: "Figure 1.2." or "(a)".
+    pub fn lead(&self) -> Option<String> {
+        let label = self.label.as_ref()?;
+        label.letter.clone().or(label.title.as_ref().map(|title| format!("{title}.")))
     }
 }
 
@@ -241,6 +260,8 @@ pub struct PlotView {
     pub live: bool,
     /// The frames shown as small multiples in print, each with its title.
     pub multiples: Vec<(String, usize)>,
+    /// How many figures as wide as this one fit across the column; set when the book is resolved.
+    pub across: usize,
 }
 
 #[derive(Clone)]
@@ -255,11 +276,11 @@ pub struct Picture {
     pub file: Option<Located<String>>,
 }
 
-/// An exercise, solution, theorem, proof or callout.
+/// An exercise, solution, theorem, algorithm, proof or callout.
 #[derive(Clone)]
 pub struct Environment {
     /// The key of its word, such as `exercise`.
-    pub kind: &'static str,
+    pub kind: String,
     pub label: Option<Label>,
     /// Such as "Exercise 1.2"; set when the book is resolved.
     pub heading: String,
@@ -267,6 +288,8 @@ pub struct Environment {
     pub blocks: Vec<Block>,
     /// For a solution, the id of its exercise.
     pub solves: Option<String>,
+    /// If the reader can fold it, whether it starts folded.
+    pub folded: Option<bool>,
 }
 
 impl Environment {

@@ -13,7 +13,7 @@ pub enum Node<'a> {
 /// What surrounds a node.
 #[derive(Clone, Copy, Default)]
 pub struct Place {
-    /// Inside a solution, or otherwise kept from students.
+    /// In one edition only, as a solution is.
     pub withheld: bool,
     /// Shown in HTML only or in the PDF only.
     pub one_medium: bool,
@@ -24,7 +24,7 @@ pub struct Place {
 impl Place {
     fn within(self, audience: Audience) -> Self {
         let one_medium = self.one_medium || audience.html != audience.pdf;
-        Self { withheld: self.withheld || !audience.student, one_medium, ..self }
+        Self { withheld: self.withheld || audience.student != audience.full, one_medium, ..self }
     }
 
     fn nested(self) -> Self {
@@ -60,6 +60,9 @@ fn blocks(list: &mut Vec<Block>, place: Place, visit: &mut Visit<'_>) {
                 }
             }
             Block::Quote(content) | Block::Margin(content) => blocks(content, place.nested(), visit),
+            Block::Grid(rows) => {
+                rows.iter_mut().flatten().for_each(|cell| blocks(&mut cell.blocks, place.nested(), visit));
+            }
             Block::Only(audience, content) => blocks(content, place.within(*audience), visit),
             Block::Environment(environment) => {
                 let place = Place { withheld: place.withheld || environment.is_solution(), ..place.nested() };

@@ -7,7 +7,7 @@ use crate::project::Project;
 use crate::source::{Diagnostics, did_you_mean};
 
 /// The prefixes of ids that can be referred to, with the key of each one's word.
-const NOUNS: [(&str, &str); 14] = [
+const NOUNS: [(&str, &str); 16] = [
     ("sec", "section"),
     ("fig", "figure"),
     ("tbl", "table"),
@@ -22,8 +22,27 @@ const NOUNS: [(&str, &str); 14] = [
     ("exm", "example"),
     ("cnj", "conjecture"),
     ("rem", "remark"),
+    ("alg", "algorithm"),
+    ("lst", "listing"),
 ];
 
+/// The classes that make a box, with the key of each one's word.
+pub const BOXES: [(&str, &str); 9] = [
+    ("solution", "solution"),
+    ("exercise", "exercise"),
+    ("proof", "proof"),
+    ("remark", "remark"),
+    ("callout-note", "note"),
+    ("callout-tip", "tip"),
+    ("callout-warning", "warning"),
+    ("callout-important", "important"),
+    ("callout-caution", "caution"),
+];
+
+/// What comes before its prefix in the key of an author's own kind of theorem.
+const OWN: &str = "theorem-";
+
+/// The key of the word for a built-in prefix.
 pub fn noun_for(prefix: &str) -> Option<&'static str> {
     NOUNS.iter().find(|(known, _)| *known == prefix).map(|(_, noun)| *noun)
 }
@@ -49,7 +68,30 @@ impl Words {
             glyphs.check(word.value.chars(), &word.span);
             words.insert(key.clone(), word.value.clone());
         }
+        for (prefix, word) in &project.theorems {
+            let class = BOXES.iter().find(|(class, _)| class == prefix).map(|(_, noun)| *noun);
+            if let Some(noun) = noun_for(prefix).or(class) {
+                let error = word.span.error(format!("`{prefix}` is built in, and stands for \"{}\"", words[noun]));
+                sink.error(error.hint(format!("choose another prefix, or set `{noun}` under [words]")));
+                continue;
+            }
+            glyphs.check(word.value.chars(), &word.span);
+            words.insert(format!("{OWN}{prefix}"), word.value.clone());
+        }
         Self(words)
+    }
+
+    /// The key of the word for a prefix, built in or the author's own.
+    pub fn noun(&self, prefix: &str) -> Option<&str> {
+        noun_for(prefix).or_else(|| self.0.get_key_value(&format!("{OWN}{prefix}")).map(|(key, _)| key.as_str()))
+    }
+
+    /// The key of the author's own kind of theorem that a class names, by its prefix or its word in small letters.
+    pub fn own_theorem(&self, class: &str) -> Option<&str> {
+        let is_named = |(key, word): &(&String, &String)| {
+            key.strip_prefix(OWN).is_some_and(|prefix| prefix == class || word.to_lowercase() == class)
+        };
+        self.0.iter().find(is_named).map(|(key, _)| key.as_str())
     }
 
     pub fn get(&self, key: &str) -> &str {

@@ -37,8 +37,16 @@ impl From<&Drawing> for Sheet {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Still {
     pub printed: Sheet,
+    /// The same for a place narrower than the column, if that is where it stands.
+    narrowed: Option<Sheet>,
     pub multiples: Option<Sheet>,
     warnings: Vec<String>,
+}
+
+impl Still {
+    pub fn in_text(&self) -> &Sheet {
+        self.narrowed.as_ref().unwrap_or(&self.printed)
+    }
 }
 
 pub type Stills = BTreeMap<PlotView, Still>;
@@ -72,6 +80,8 @@ impl Drawer<'_> {
         let (typesetter, run) = (&self.materials.typesetter, &self.materials.project.runs[&view.run]);
         let printed = self.plot(view, None)?;
         let drawing = Layout::of(&printed, typesetter)?.draw(&printed, typesetter)?;
+        let narrowed = || Layout::narrowed(&printed, view.across, typesetter)?.draw(&printed, typesetter);
+        let narrowed = (view.across > 1).then(narrowed).transpose()?;
         let setting = |(title, frame): &(String, usize)| {
             Ok((title.clone(), self.plot(view, Some(&self.runner.run(run, &run.frame(*frame))?.findings))?))
         };
@@ -80,6 +90,7 @@ impl Drawer<'_> {
             (!settings.is_empty()).then(|| figure::multiples(&printed, &settings, typesetter)).transpose()?;
         Ok(Still {
             printed: Sheet::from(&drawing),
+            narrowed: narrowed.as_ref().map(Sheet::from),
             multiples: multiples.as_ref().map(Sheet::from),
             warnings: drawing.warnings,
         })

@@ -21,7 +21,8 @@ pub(super) enum Subject {
 }
 
 pub fn plot_id(view: &PlotView) -> String {
-    format!("frames-{}", Key::of("plot", &(&view.plots, view.live)))
+    let narrowed = if view.across > 1 { format!("-{}", view.across) } else { String::new() };
+    format!("frames-{}{narrowed}", Key::of("plot", &(&view.plots, view.live)))
 }
 
 pub fn table_id(view: &TableView) -> String {

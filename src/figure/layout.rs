@@ -48,6 +48,14 @@ impl Layout {
         Self::with_room_for(printed, &[printed], panel_width(printed.each_panel().len()), typesetter)
     }
 
+    /// For a place so narrow that `across` of them fit across the column. Several panels are left as they are.
+    pub fn narrowed(printed: &Plot, across: usize, typesetter: &Typesetter) -> Result<Self> {
+        match printed.each_panel() {
+            [_] => Self::with_room_for(printed, &[printed], panel_width(across.min(3)), typesetter),
+            _ => Self::of(printed, typesetter),
+        }
+    }
+
     /// Panels `width` wide, with room for the title and legend of each of `frames`.
     pub(super) fn with_room_for(printed: &Plot, frames: &[&Plot], width: f64, typesetter: &Typesetter) -> Result<Self> {
         checked(printed)?;

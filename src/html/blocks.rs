@@ -1,7 +1,7 @@
 //! Sections, paragraphs and boxes as HTML.
 
 use super::{Writer, attribute, provenance, script_json, text};
-use crate::document::{Block, Chapter, Environment, Heading, Inline, Label, List};
+use crate::document::{Block, Chapter, Environment, GridCell, Heading, Inline, Label, List};
 use crate::source::Result;
 
 pub fn id(label: Option<&Label>) -> String {
@@ -17,6 +17,9 @@ impl<'a> Writer<'a> {
             chapter.inventory.plots.iter().filter(|(view, _)| view.live).map(|(view, _)| view.run.as_str()).collect();
         let sources = script_json(&provenance::of(chapter, self.materials));
         self.push(format!("<article>\n<script type=\"application/json\" class=\"provenance\">{sources}</script>\n"));
+        if let Some(part) = chapter.part.as_ref().filter(|_| self.chapter.is_none()) {
+            self.part(part);
+        }
         self.heading(&chapter.title);
         self.write_late_notes()?;
         self.blocks(&chapter.blocks)?;
@@ -73,8 +76,8 @@ impl<'a> Writer<'a> {
             Block::Figure(figure) => self.figure(figure)?,
             Block::Environment(environment) => self.environment(environment)?,
             Block::Margin(blocks) => self.wrapped("div", " class=\"note\" role=\"note\"", blocks)?,
-            Block::Only(audience, blocks) if audience.html => self.blocks(blocks)?,
-            Block::Only(..) => {}
+            Block::Grid(rows) => self.grid(rows)?,
+            Block::Only(..) => unreachable!("the book has been made for one medium"),
             Block::Anchor(label) => self.push(format!("<span{}></span>", id(Some(label)))),
             Block::Bibliography(entries) => {
                 for (id, entry) in entries {
@@ -89,6 +92,24 @@ impl<'a> Writer<'a> {
         self.in_paragraph = true;
         self.element("p", "", content);
         self.in_paragraph = false;
+    }
+
+    fn part(&mut self, Heading { label, content, .. }: &'a Heading) {
+        let number = label.title.as_ref().map(|title| format!("<span class=\"number\">{}</span> ", text(title)));
+        self.push(format!("<h1 class=\"part\"{}>{}", id(Some(label)), number.unwrap_or_default()));
+        self.inlines(content);
+        self.push("</h1>\n");
+    }
+
+    fn grid(&mut self, rows: &'a [Vec<GridCell>]) -> Result<()> {
+        for row in rows {
+            self.push("<div class=\"row\">");
+            for GridCell { share, blocks } in row {
+                self.wrapped("div", &format!(" class=\"cell\" style=\"--share: {share:.4}\""), blocks)?;
+            }
+            self.push("</div>");
+        }
+        Ok(())
     }
 
     fn heading(&mut self, Heading { level, label, content, .. }: &'a Heading) {
@@ -127,10 +148,11 @@ impl<'a> Writer<'a> {
     }
 
     fn environment(&mut self, environment: &'a Environment) -> Result<()> {
-        let (outer, head) = if environment.is_solution() { ("details", "summary") } else { ("div", "p") };
+        let (outer, head) = if environment.folded.is_some() { ("details", "summary") } else { ("div", "p") };
         // `.note` is the margin's.
-        let kind = if environment.kind == "note" { "callout" } else { environment.kind };
-        self.push(format!("<{outer} class=\"box {kind}\"{}>", id(environment.label.as_ref())));
+        let kind = if environment.kind == "note" { "callout" } else { &environment.kind };
+        let open = if environment.folded == Some(false) { " open" } else { "" };
+        self.push(format!("<{outer} class=\"box {kind}\"{}{open}>", id(environment.label.as_ref())));
         self.push(format!("<{head} class=\"box-title\"><b>{}</b> ", text(&environment.heading)));
         self.inlines(&environment.title);
         self.push(format!("</{head}>\n"));

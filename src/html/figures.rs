@@ -27,8 +27,7 @@ impl<'a> Writer<'a> {
         let run = run.map(|name| format!(" data-run=\"{name}\"")).unwrap_or_default();
         let frames = frames.map(|id| format!(" data-frames=\"{id}\"")).unwrap_or_default();
         self.push(format!("<div class=\"exhibit\"{run}{frames}><figure{}>\n", id(figure.label.as_ref())));
-        let is_table = matches!(figure.content, Content::Table(_));
-        if is_table {
+        if figure.has_caption_above() {
             self.caption(figure);
         }
         match &figure.content {
@@ -37,7 +36,7 @@ impl<'a> Writer<'a> {
             Content::Table(table) => self.table_with_controls(table)?,
             Content::Blocks(blocks) => self.blocks(blocks)?,
         }
-        if !is_table {
+        if !figure.has_caption_above() {
             self.caption(figure);
         }
         self.push("</figure>");
@@ -53,11 +52,11 @@ impl<'a> Writer<'a> {
     }
 
     fn caption(&mut self, figure: &'a Figure) {
-        let title = figure.label.as_ref().and_then(|label| label.title.as_ref());
-        if title.is_some() || !figure.caption.is_empty() {
+        let lead = figure.lead();
+        if lead.is_some() || !figure.caption.is_empty() {
             self.push(format!(
                 "<figcaption>{}",
-                title.map(|title| format!("<b>{}.</b> ", text(title))).unwrap_or_default()
+                lead.map(|lead| format!("<b>{}</b> ", text(&lead))).unwrap_or_default()
             ));
             self.inlines(&figure.caption);
             self.push("</figcaption>");
@@ -78,7 +77,7 @@ impl<'a> Writer<'a> {
             }
             None => "",
         };
-        self.push(format!("<div class=\"stage{moving}\">{}", sheet("plots", &still.printed, alt)));
+        self.push(format!("<div class=\"stage{moving}\">{}", sheet("plots", still.in_text(), alt)));
         self.push("<p class=\"refusal\" role=\"status\"></p></div>");
         if !readouts.is_empty() {
             self.push(format!("<dl class=\"readouts{moving}\">"));

@@ -83,8 +83,7 @@ impl<'a> Writer<'a> {
             Inline::Mention(mention) => self.inlines(&mention.text),
             Inline::Note { .. } if self.quoting => {}
             Inline::Note { number, blocks } => self.note(*number, blocks),
-            Inline::Only(audience, content) if audience.html => self.inlines(content),
-            Inline::Only(..) => {}
+            Inline::Only(..) => unreachable!("the book has been made for one medium"),
             Inline::LineBreak => self.push("<br>"),
         }
     }

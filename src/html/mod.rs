@@ -98,9 +98,9 @@ impl<'a> Site<'a> {
         let theme = self.layout.theme;
         let neighbour = |step: isize| {
             let chapter = chapters.get(position?.checked_add_signed(step)?)?;
-            Some(
-                json!({ "url": page_url(&chapter.name), "title": plain_text(&chapter.title.content, &chapter.printed) }),
-            )
+            let appendix = chapter.title.label.title.iter().filter(|_| chapter.is_appendix).cloned();
+            let title = appendix.chain([plain_text(&chapter.title.content, &chapter.printed)]).join(": ");
+            Some(json!({ "url": page_url(&chapter.name), "title": title }))
         };
         let extra_families =
             glyphs.project_fonts.iter().map(|font| format!("{}, ", font.css_family())).unique().join("");
@@ -146,10 +146,10 @@ impl<'a> Site<'a> {
                 let mut writer = Writer { in_link: true, quoting: true, ..self.writer(chapter, true) };
                 writer.inlines(&heading.content);
                 let url = if is_here { format!("#{}", heading.label.id) } else { page_url(&chapter.name) };
-                json!({ "url": url, "number": heading.label.number, "html": writer.out })
+                json!({ "url": url, "number": heading.label.number, "title": heading.label.title, "html": writer.out })
             };
             let sections = chapter.inventory.sections.iter().filter(|_| is_here).map(entry).collect_vec();
-            json!({ "title": entry(&chapter.title), "sections": sections })
+            json!({ "part": chapter.part.as_ref().map(entry), "title": entry(&chapter.title), "sections": sections })
         };
         chapters.iter().enumerate().map(describe).collect()
     }

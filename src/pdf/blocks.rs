@@ -2,7 +2,7 @@
 
 use super::inlines::equation;
 use super::{Writer, optional, string};
-use crate::document::{Block, Chapter, Counting, Environment, Heading, Inline, Label, List};
+use crate::document::{Block, Chapter, Counting, Environment, GridCell, Heading, Inline, Label, List};
 
 /// A place for links to land.
 pub fn anchor(label: Option<&Label>) -> String {
@@ -13,10 +13,17 @@ pub fn anchor(label: Option<&Label>) -> String {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn chapter(&mut self, chapter: &'a Chapter) {
+    pub(super) fn chapter(&mut self, chapter: &'a Chapter, is_in_book: bool) {
         self.printed = &chapter.printed;
+        if let Some(part) = chapter.part.as_ref().filter(|_| is_in_book) {
+            self.blame(&part.label.span);
+            self.bracketed(&format!("#part({})", optional(part.label.title.as_ref())), &part.content);
+            self.push("\n");
+        }
         self.push("#new-chapter()\n");
-        self.heading(&chapter.title);
+        // A letter alone could be read as the title's first word.
+        let label = &chapter.title.label;
+        self.heading(&chapter.title, if chapter.is_appendix { &label.title } else { &label.number });
         self.push("\n\n");
         self.blocks(&chapter.blocks);
         if !self.solutions.is_empty() {
@@ -57,7 +64,7 @@ impl<'a> Writer<'a> {
 
     fn block(&mut self, block: &'a Block, next: Option<&Block>) {
         match block {
-            Block::Heading(heading) => self.heading(heading),
+            Block::Heading(heading) => self.heading(heading, &heading.label.number),
             // A sentence that leads into a formula stays on the formula's page; in a note, on the line of its number.
             Block::Paragraph(content) if !self.in_note && matches!(next, Some(Block::Equation { .. })) => {
                 self.bracketed("#lead-in", content)
@@ -84,8 +91,8 @@ impl<'a> Writer<'a> {
             Block::Environment(solution) if solution.is_solution() => self.defer(solution),
             Block::Environment(environment) => self.environment(environment, ""),
             Block::Margin(blocks) => self.in_margin("#margin-block(", blocks),
-            Block::Only(audience, blocks) if audience.pdf => self.blocks(blocks),
-            Block::Only(..) => {}
+            Block::Grid(rows) => rows.iter().for_each(|row| self.grid_row(row)),
+            Block::Only(..) => unreachable!("the book has been made for one medium"),
             Block::Anchor(label) => self.push(anchor(Some(label))),
             Block::Bibliography(entries) => {
                 for (id, entry) in entries {
@@ -96,13 +103,13 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn heading(&mut self, Heading { level, label, content, .. }: &'a Heading) {
+    fn heading(&mut self, Heading { level, label, content, .. }: &'a Heading, number: &Option<String>) {
         self.blame(&label.span);
         if *level == 0 {
             return self.bracketed(&format!("{}#run-in", anchor(Some(label))), content);
         }
         self.quoting = true;
-        self.bracketed(&format!("#section({level}, {})", optional(label.number.as_ref())), content);
+        self.bracketed(&format!("#section({level}, {})", optional(number.as_ref())), content);
         self.quoting = false;
         self.push(format!("#label({})", string(&label.id)));
         self.notes_of_heading(content);
@@ -113,7 +120,6 @@ impl<'a> Writer<'a> {
             match inline {
                 Inline::Note { number, blocks } => self.in_margin(&format!("#margin-block(number: {number}, "), blocks),
                 Inline::Styled(_, content) | Inline::Link { content, .. } => self.notes_of_heading(content),
-                Inline::Only(audience, content) if audience.pdf => self.notes_of_heading(content),
                 _ => {}
             }
         }
@@ -133,13 +139,25 @@ impl<'a> Writer<'a> {
     }
 
     fn definitions(&mut self, entries: &'a [(Vec<Inline>, Vec<Block>)]) {
-        self.push("#terms(tight: false, ");
+        self.push("#definitions(");
         for (term, meaning) in entries {
             self.bracketed("terms.item", term);
             self.enclosed("", meaning);
             self.push(", ");
         }
         self.push(")");
+    }
+
+    fn grid_row(&mut self, cells: &'a [GridCell]) {
+        let shares: String = cells.iter().map(|cell| format!("{:.6}fr,", cell.share)).collect();
+        self.push(format!("#side-by-side(({shares}))"));
+        let whole = self.share;
+        for cell in cells {
+            self.share = whole * cell.share;
+            self.enclosed("", &cell.blocks);
+        }
+        self.share = whole;
+        self.push("\n");
     }
 
     /// Leaves a pointer where the solution stood. Its label has a space, which no author's id can have.
@@ -158,10 +176,11 @@ impl<'a> Writer<'a> {
             .as_ref()
             .map_or(heading.clone(), |id| format!("#link(label({}))[{heading}]", string(id)));
         let anchors = anchor(environment.label.as_ref());
-        self.bracketed(
-            &format!("#boxed({}, [{anchors}{more_anchors}{heading}])", string(environment.kind)),
-            &environment.title,
-        );
+        let call = match environment.kind.as_str() {
+            "algorithm" => "#algorithm(".to_owned(),
+            kind => format!("#boxed({}, ", string(kind)),
+        };
+        self.bracketed(&format!("{call}[{anchors}{more_anchors}{heading}])"), &environment.title);
         self.enclosed("", &environment.blocks);
     }
 }

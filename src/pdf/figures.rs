@@ -15,21 +15,20 @@ impl<'a> Writer<'a> {
     pub(super) fn figure(&mut self, figure: &'a Figure) {
         self.blame(&figure.span);
         let title = figure.label.as_ref().and_then(|label| label.title.as_ref());
-        let (kind, breakable) = match &figure.content {
-            Content::Table(table) => {
-                ("table", table.rows.len() > MOST_ROWS_KEPT_TOGETHER || !table.is_terse(self.printed))
-            }
-            Content::Blocks(_) => ("image", true),
-            _ => ("image", false),
+        let kind = if figure.has_caption_above() { "table" } else { "image" };
+        let breakable = match &figure.content {
+            Content::Table(table) => table.rows.len() > MOST_ROWS_KEPT_TOGETHER || !table.is_terse(self.printed),
+            Content::Blocks(_) => true,
+            Content::Plot { .. } | Content::Picture(_) => false,
         };
-        self.bracketed(
-            &format!(
-                "#exhibit({kind}, {}, breakable: {breakable}, [{}])",
-                optional(title),
-                anchor(figure.label.as_ref())
-            ),
-            &figure.caption,
-        );
+        let anchor = anchor(figure.label.as_ref());
+        // A letter takes no full stop, so it goes into the caption and not where the title would.
+        let letter = figure.label.as_ref().and_then(|label| label.letter.as_ref());
+        let title = optional(title.filter(|_| letter.is_none()));
+        self.push(format!("#exhibit({kind}, {title}, breakable: {breakable}, [{anchor}])["));
+        self.push(letter.map(|letter| format!("#strong({}) ", string(letter))).unwrap_or_default());
+        self.inlines(&figure.caption);
+        self.push("]");
         match &figure.content {
             Content::Plot { view, alt, readouts } => self.plot(view, alt, readouts),
             Content::Picture(picture) => {
@@ -38,7 +37,10 @@ impl<'a> Writer<'a> {
                 self.push(")]");
             }
             Content::Table(table) => self.table(table),
-            Content::Blocks(blocks) => self.enclosed("", blocks),
+            Content::Blocks(blocks) => {
+                self.enclosed("[#figure-blocks", blocks);
+                self.push("]");
+            }
         }
     }
 
@@ -56,9 +58,9 @@ impl<'a> Writer<'a> {
 
     fn plot(&mut self, view: &PlotView, alt: &str, readouts: &'a [(Vec<Inline>, usize)]) {
         let still = &self.stills[view];
-        let svg = &still.multiples.as_ref().unwrap_or(&still.printed).whole;
+        let svg = &still.multiples.as_ref().unwrap_or(still.in_text()).whole;
         self.push("[#fit-page(");
-        self.image(svg.text.as_bytes(), "svg", alt, Some(svg.width / COLUMN_WIDTH));
+        self.image(svg.text.as_bytes(), "svg", alt, Some((svg.width / COLUMN_WIDTH / self.share).min(1.0)));
         self.push(")");
         // Readouts describe the printed setting alone.
         if still.multiples.is_none() && !readouts.is_empty() {

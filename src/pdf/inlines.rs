@@ -61,8 +61,7 @@ impl<'a> Writer<'a> {
             Inline::Mention(mention) => self.inlines(&mention.text),
             Inline::Note { number, .. } if self.quoting => self.push(format!("#note-mark({number})")),
             Inline::Note { number, blocks } => self.in_margin(&format!("#note({number}, "), blocks),
-            Inline::Only(audience, content) if audience.pdf => self.inlines(content),
-            Inline::Only(..) => {}
+            Inline::Only(..) => unreachable!("the book has been made for one medium"),
             Inline::LineBreak => self.push("#linebreak()"),
         }
     }

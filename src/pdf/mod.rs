@@ -22,8 +22,9 @@ use crate::source::Span;
 use crate::theme::Theme;
 
 /// What the text calls. They are imported by name, so that a theme's other names cannot hide those of Typst's math.
-const THEME_FUNCTIONS: &str = "anchor, boxed, data-table, displayed, exhibit, fit-page, lead-in, margin-block, \
-    new-chapter, note, note-mark, notes, power, readouts, rule, run-in, section, see-solution, work";
+const THEME_FUNCTIONS: &str = "algorithm, anchor, boxed, data-table, definitions, displayed, exhibit, figure-blocks, \
+    fit-page, lead-in, margin-block, new-chapter, note, note-mark, notes, part, power, readouts, rule, run-in, \
+    section, see-solution, side-by-side, work";
 
 /// All that typst needs to make one PDF.
 pub struct Manuscript<'a> {
@@ -67,8 +68,9 @@ impl<'a> Manuscript<'a> {
             in_link: false,
             quoting: false,
             in_note: false,
+            share: 1.0,
         };
-        shown.iter().for_each(|chapter| writer.chapter(chapter));
+        shown.iter().for_each(|chapter| writer.chapter(chapter, position.is_none()));
         writer.manuscript
     }
 
@@ -146,6 +148,8 @@ struct Writer<'a> {
     /// Writing a heading, which typst repeats in the contents: no notes and no links.
     quoting: bool,
     in_note: bool,
+    /// How much of the column's width there is to write in.
+    share: f64,
 }
 
 impl Writer<'_> {

@@ -18,10 +18,11 @@ macro_rules! embedded {
     };
 }
 
-const BUILT_IN: [(&str, &str); 10] = embedded![
+const BUILT_IN: [(&str, &str); 11] = embedded![
     "page.html",
     "style.css",
     "controls.css",
+    "structure.css",
     "math.css",
     "figure.css",
     "custom.css",

@@ -25,6 +25,35 @@
 // Every chapter of the book starts a page.
 #let new-chapter() = context if query(<whole-book>).len() > 0 { pagebreak(weak: true) }
 
+// The title page of a part. In the contents, `notes` tells it from a chapter by its supplement.
+#let part(number, body) = {
+  pagebreak(weak: true)
+  v(30%)
+  heading(level: 1, supplement: [part], {
+    if number != none { text(fill: quiet, weight: "regular", number + "\u{2002}") }
+    body
+  })
+  pagebreak(weak: true)
+}
+
+#let definitions(..items) = {
+  show terms.item: it => {
+    block(sticky: true, below: 0.6em, strong(it.term))
+    block(above: 0.6em, inset: (left: 1.5em), it.description)
+  }
+  terms(tight: false, ..items)
+}
+
+#let side-by-side(widths, ..cells) = block(above: 1.1em, below: 1.1em, grid(columns: widths, column-gutter: 0.9em, ..cells))
+
+// Code and lists in a figure start at the left, like any other.
+#let figure-blocks(body) = block(width: 100%, { show raw.where(block: true): set align(left); show list: set align(left); show enum: set align(left); body })
+
+#let algorithm(heading, title, body) = block(width: 100%, above: 1.3em, below: 1.3em, stroke: (y: 0.8pt + ink), inset: (bottom: 0.6em), {
+  block(width: 100%, sticky: true, below: 0.7em, inset: (y: 0.5em), stroke: (bottom: 0.4pt + ink))[#strong(heading) #title]
+  body
+})
+
 #let section(level, number, body) = heading(level: level, {
   if number != none { text(fill: quiet, weight: "regular", number + "\u{2002}") }
   body
@@ -216,6 +245,9 @@
   show heading.where(level: 3): set text(size: 11.5pt)
   show outline.entry.where(level: 1): set block(above: 1.3em)
   show outline.entry.where(level: 1): set text(weight: "bold")
+  show outline.entry.where(level: 1): it => if it.element.supplement != [part] { it } else {
+    block(above: 2em, sticky: true, link(it.element.location(), text(fill: ink, size: 1.15em, weight: "regular", smallcaps(it.body()))))
+  }
 
   let credits = (..if authors.len() > 0 { (authors.join(", "),) }, date, if lecture != none { link(lecture.url, lecture.title) })
   let credits = credits.filter(credit => credit != none).join[ · ]

@@ -99,6 +99,7 @@ impl<'a, 'arena> Parser<'a, 'arena> {
         let view = PlotView {
             plots: plots.into_iter().map(|(run, name)| (run.name.clone(), name)).collect(),
             run: run.name.clone(),
+            across: 1,
             live: wants_controls && !run.controls.is_empty(),
             multiples: attributes.get("print").map_or(Ok(Vec::new()), |settings| multiples::frames(run, settings))?,
         };

@@ -8,6 +8,7 @@ mod figures;
 mod foreign;
 mod front_matter;
 mod inlines;
+mod layout;
 mod lift;
 mod multiples;
 mod pictures;

@@ -1,4 +1,4 @@
-//! Turns `@id` and `[words](#id)` into links.
+//! Turns `@id` into links.
 
 use std::collections::BTreeMap;
 
@@ -20,12 +20,10 @@ pub fn link(
     let none = BTreeMap::new();
     let linker = Linker { index, citations: citations.get(&chapter.name).unwrap_or(&none), edition, materials };
     let mut results = Vec::new();
-    walk(chapter, |node, _| match node {
-        Node::Inline(Inline::Mention(mention)) => results.push(linker.mention(mention).map(|text| mention.text = text)),
-        Node::Inline(Inline::Link { target: Target::Anchor { id, chapter, span: Some(span) }, .. }) => {
-            results.push(linker.entry(id, span).map(|entry| chapter.clone_from(&entry.chapter)));
+    walk(chapter, |node, _| {
+        if let Node::Inline(Inline::Mention(mention)) = node {
+            results.push(linker.mention(mention).map(|text| mention.text = text));
         }
-        _ => {}
     });
     all(results)
 }

@@ -2,46 +2,50 @@
 
 mod checks;
 mod citations;
+mod hiding;
 mod inventory;
+mod links;
 mod mentions;
 mod numbering;
+mod outline;
+mod placement;
 
 use super::Materials;
-use super::tree::{Block, Chapter, Edition, Heading, Inline, Label};
-use super::walk::{Node, walk};
-use crate::source::Result;
+use super::tree::{Chapter, Edition, Heading, Inline, Label, Medium};
+use crate::source::Diagnostics;
 
-pub fn resolve(chapters: &[Chapter], edition: Edition, materials: &Materials) -> Result<Vec<Chapter>> {
+/// One edition, numbered and linked; or no chapters, if it cannot be made for an error that is in the sink.
+pub fn resolve(chapters: &[Chapter], edition: Edition, materials: &Materials, sink: &Diagnostics) -> Vec<Chapter> {
+    // With a chapter missing, every reference into it would be an error.
+    if chapters.len() < materials.project.chapters.len() {
+        return Vec::new();
+    }
     let mut chapters = chapters.to_vec();
     for chapter in &mut chapters {
-        leave_out(chapter, edition);
+        hiding::keep_edition(chapter, edition);
+        placement::fit(chapter, sink);
     }
-    let mut index = numbering::number(&mut chapters, &materials.words)?;
-    let citations = citations::list(&mut chapters, materials, &mut index)?;
+    let mut index = numbering::number(&mut chapters, materials, sink);
+    links::follow(&mut chapters, &index, edition, sink);
+    let Some(citations) = sink.accept(citations::list(&mut chapters, materials, &mut index)) else { return Vec::new() };
     for chapter in &mut chapters {
-        mentions::link(chapter, &index, &citations, edition, materials)?;
+        sink.accept(mentions::link(chapter, &index, &citations, edition, materials));
     }
     for chapter in &mut chapters {
         chapter.inventory = inventory::take(chapter);
-        checks::append(chapter, edition, materials, &mut index)?;
+        sink.accept(checks::append(chapter, edition, materials, &mut index));
     }
-    Ok(chapters)
+    chapters
 }
 
-/// Empties whatever is not for this edition's readers.
-fn leave_out(chapter: &mut Chapter, edition: Edition) {
-    let nothing = super::Audience::EVERYONE;
-    walk(chapter, |node, _| match node {
-        Node::Block(block) => match block {
-            Block::Only(audience, _) if !audience.includes(edition) => *block = Block::Only(nothing, Vec::new()),
-            Block::Environment(solution) if solution.is_solution() && edition == Edition::Student => {
-                *block = Block::Only(nothing, Vec::new());
-            }
-            _ => {}
-        },
-        Node::Inline(Inline::Only(audience, content)) if !audience.includes(edition) => content.clear(),
-        _ => {}
-    });
+/// What a writer for `medium` is handed: a resolved edition without what is for the other medium.
+pub fn for_medium(chapters: &[Chapter], medium: Medium) -> Vec<Chapter> {
+    let mut chapters = chapters.to_vec();
+    for chapter in &mut chapters {
+        hiding::keep_medium(chapter, medium);
+        chapter.inventory = inventory::take(chapter);
+    }
+    chapters
 }
 
 /// The heading of a part of the back matter, whose word has the key `word`.

@@ -1,14 +1,16 @@
-//! Gives numbers and ids to sections, figures, tables, equations, exercises and notes.
+//! Gives numbers and ids to figures, tables, equations, boxes and notes, and lists all that can be referred to.
 
+use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use itertools::Itertools;
 
-use crate::document::printed::Printed;
-use crate::document::tree::{Block, Chapter, Content, Environment, Heading, Inline, Label, plain_text};
-use crate::document::walk::{Node, Place, walk};
+use super::outline::{self, letters};
+use crate::document::Materials;
+use crate::document::tree::{Block, Chapter, Content, Environment, Figure, Heading, Inline, Label};
+use crate::document::walk::{Node, walk, walk_blocks};
 use crate::document::words::{Words, noun_for};
-use crate::source::{Result, all};
+use crate::source::Diagnostics;
 
 /// Something that can be referred to.
 pub struct Entry {
@@ -23,16 +25,22 @@ pub struct Entry {
 #[derive(Default)]
 pub struct Index {
     pub entries: BTreeMap<String, Entry>,
+    /// For each chapter, the words and the id of each heading to which the author gave no id.
+    pub unnamed_headings: HashMap<String, Vec<(String, String)>>,
     taken: HashSet<String>,
     /// The last suffix tried for each wish.
     suffixes: HashMap<String, usize>,
 }
 
+pub fn slug(words: &str) -> String {
+    let slug = words.to_lowercase().split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).join("-");
+    if slug.is_empty() { "section".to_owned() } else { slug }
+}
+
 impl Index {
     /// An id like `wish` that nothing else in the book has.
     pub fn fresh_id(&mut self, wish: &str) -> String {
-        let slug = wish.to_lowercase().split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).join("-");
-        let slug = if slug.is_empty() { "section".to_owned() } else { slug };
+        let slug = slug(wish);
         let suffix = self.suffixes.entry(slug.clone()).or_insert(1);
         let mut id = slug.clone();
         while !self.taken.insert(id.clone()) {
@@ -41,201 +49,176 @@ impl Index {
         }
         id
     }
-}
 
-fn label_of(block: &Block) -> Option<&Label> {
-    match block {
-        Block::Heading(Heading { label, .. }) | Block::Anchor(label) => Some(label),
-        Block::Equation { label, .. } | Block::Environment(Environment { label, .. }) => label.as_ref(),
-        Block::Figure(figure) => figure.label.as_ref(),
-        _ => None,
+    pub fn register(&mut self, chapter: &str, label: &Label, name: Option<String>) -> &mut Entry {
+        let entry = || Entry { chapter: chapter.to_owned(), label: label.clone(), name, is_equation: false };
+        self.entries.entry(label.id.clone()).or_insert_with(entry)
+    }
+
+    pub fn add_alias(&mut self, chapter: &str, words: &str, id: &str) {
+        self.unnamed_headings.entry(chapter.to_owned()).or_default().push((words.to_owned(), id.to_owned()));
     }
 }
 
-/// Visits every node, and gathers the errors.
-fn try_walk(chapter: &mut Chapter, mut visit: impl FnMut(Node<'_>, Place) -> Result<()>) -> Result<()> {
-    let mut errors = Vec::new();
-    walk(chapter, |node, place| errors.extend(visit(node, place).err()));
-    all(errors.into_iter().map(Err::<(), _>))
-}
-
-pub fn number(chapters: &mut [Chapter], words: &Words) -> Result<Index> {
-    let mut index = Index { taken: written_ids(chapters)?, ..Index::default() };
-    let mut chapter_count = 0;
+pub fn number(chapters: &mut [Chapter], materials: &Materials, sink: &Diagnostics) -> Index {
+    let mut index = Index { taken: written_ids(chapters, sink), ..Index::default() };
+    outline::number(chapters, materials, &mut index, sink);
     for chapter in chapters {
-        chapter_count += usize::from(chapter.title.numbered);
-        let (name, printed) = (chapter.name.clone(), chapter.printed.clone());
-        let number = chapter.title.numbered.then(|| chapter_count.to_string());
         let mut counter = Counter {
             index: &mut index,
-            words,
-            chapter: &name,
-            printed: &printed,
-            number,
+            words: &materials.words,
+            sink,
+            chapter: chapter.name.clone(),
+            number: chapter.title.label.number.clone(),
             counts: HashMap::new(),
-            outline: Vec::new(),
             exercise: None,
         };
-        counter.title(&mut chapter.title);
-        try_walk(chapter, |node, place| counter.structure(node, place))?;
-        // What students do not get is numbered last, so that both editions agree on the rest.
+        // What only one edition has is numbered last, so that both agree on the rest.
         for withheld in [false, true] {
-            try_walk(chapter, |node, place| if place.withheld == withheld { counter.count(node) } else { Ok(()) })?;
+            walk(chapter, |node, place| {
+                if place.withheld == withheld {
+                    counter.count(node);
+                }
+            });
         }
-        try_walk(chapter, |node, _| counter.solution(node))?;
+        walk(chapter, |node, _| counter.solution(node));
     }
-    Ok(index)
+    index
+}
+
+fn labels_of(block: &Block) -> Vec<Label> {
+    match block {
+        Block::Heading(Heading { label, .. }) if label.id.is_empty() => Vec::new(),
+        Block::Heading(Heading { label, .. }) | Block::Anchor(label) => vec![label.clone()],
+        Block::Equation { label, .. } => label.iter().cloned().collect(),
+        Block::Environment(Environment { label, .. }) => label.iter().cloned().collect(),
+        Block::Figure(figure) => figure.label.iter().cloned().collect(),
+        _ => Vec::new(),
+    }
 }
 
 /// The ids that the author wrote, each of which must be the only one in the book and appear in both outputs.
-fn written_ids(chapters: &mut [Chapter]) -> Result<HashSet<String>> {
-    let mut labels: HashMap<String, Label> = HashMap::new();
-    let mut claim = |label: &Label| match labels.insert(label.id.clone(), label.clone()) {
-        Some(first) if !label.id.is_empty() => Err(label
-            .span
-            .error(format!("the id `{}` is used twice", label.id))
-            .note(format!("first at {:?}", first.span))),
-        _ => Ok(()),
+fn written_ids(chapters: &mut [Chapter], sink: &Diagnostics) -> HashSet<String> {
+    let mut places = HashMap::new();
+    let mut claim = |Label { id, span, .. }: Label| match places.entry(id) {
+        Occupied(first) if first.key().is_empty() => {}
+        Occupied(first) => {
+            let error = span.error(format!("the id `{}` is used twice", first.key()));
+            sink.error(error.note(format!("first at {:?}", first.get())));
+        }
+        Vacant(place) => drop(place.insert(span)),
     };
     for chapter in chapters {
-        claim(&chapter.title.label)?;
-        try_walk(chapter, |node, place| match node {
-            Node::Block(block) => match label_of(block) {
-                Some(label) if place.one_medium && (!label.id.is_empty() || !matches!(block, Block::Heading(_))) => {
-                    Err(label.span.error("this is numbered or has an id, so it must appear in both HTML and PDF"))
+        claim(chapter.title.label.clone());
+        walk(chapter, |node, place| {
+            let Node::Block(block) = node else { return };
+            for label in labels_of(block) {
+                if place.one_medium {
+                    sink.error(label.span.error("this is numbered or has an id, so it must appear in both HTML and PDF"));
                 }
-                label => label.map_or(Ok(()), &mut claim),
-            },
-            _ => Ok(()),
-        })?;
+                claim(label);
+            }
+        });
     }
-    Ok(labels.into_keys().collect())
+    places.into_keys().collect()
 }
 
 struct Counter<'a> {
     index: &'a mut Index,
     words: &'a Words,
-    chapter: &'a str,
-    printed: &'a [Printed],
+    sink: &'a Diagnostics,
+    chapter: String,
     /// The chapter's own number.
     number: Option<String>,
-    counts: HashMap<&'static str, usize>,
-    /// For each open section: its level as written, its number, and how many numbered ones it holds so far.
-    outline: Vec<(usize, Option<String>, usize)>,
+    counts: HashMap<String, usize>,
     /// The last exercise seen.
     exercise: Option<Label>,
 }
 
 impl Counter<'_> {
-    fn register(&mut self, label: &Label, name: Option<String>) {
-        self.index.entries.insert(
-            label.id.clone(),
-            Entry { chapter: self.chapter.to_owned(), label: label.clone(), name, is_equation: label.prefix() == "eq" },
-        );
+    fn next(&mut self, noun: &str) -> usize {
+        *self.counts.entry(noun.to_owned()).and_modify(|count| *count += 1).or_insert(1)
     }
 
-    fn name_heading(&mut self, heading: &mut Heading, word: &str, number: Option<String>) {
-        let name = plain_text(&heading.content, self.printed);
-        if heading.label.id.is_empty() {
-            heading.label.id = self.index.fresh_id(&name);
-        }
-        heading.label.title = number.as_ref().map(|number| self.words.numbered(word, number));
-        heading.label.number = number;
-        self.register(&heading.label, Some(name));
-    }
-
-    fn title(&mut self, title: &mut Heading) {
-        self.name_heading(title, "chapter", self.number.clone());
-        self.outline.push((0, self.number.clone(), 0));
-    }
-
-    /// A heading's level becomes its depth in the outline, so that none is skipped.
-    fn structure(&mut self, node: Node<'_>, place: Place) -> Result<()> {
-        match node {
-            Node::Block(Block::Heading(heading)) if place.nested || place.one_medium => {
-                heading.level = 0;
-                if !heading.label.id.is_empty() {
-                    self.name_heading(heading, "section", None);
-                }
-            }
-            Node::Block(Block::Heading(heading)) => {
-                self.outline.retain(|(level, ..)| *level < heading.level);
-                let number = self.outline.last_mut().filter(|_| heading.numbered).and_then(|(_, parent, count)| {
-                    *count += 1;
-                    Some(format!("{}.{count}", parent.as_ref()?))
-                });
-                self.outline.push((heading.level, number.clone(), 0));
-                heading.level = self.outline.len().min(6);
-                self.name_heading(heading, "section", number);
-            }
-            Node::Block(Block::Anchor(label)) => self.register(label, None),
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn next(&mut self, noun: &'static str) -> usize {
-        *self.counts.entry(noun).and_modify(|count| *count += 1).or_insert(1)
-    }
-
-    /// Numbers `label` if its prefix names one of `nouns`; any other id is only an anchor.
-    fn count_label(&mut self, label: &mut Label, nouns: &[&str]) -> Result<()> {
-        if let Some(noun) = noun_for(label.prefix()) {
-            if !nouns.contains(&noun) {
-                return Err(label
-                    .span
-                    .error(format!("`{}-` is the prefix for a {noun}, and this is none", label.prefix())));
-            }
-            self.assign(label, noun);
-        }
-        self.register(label, None);
-        Ok(())
-    }
-
-    fn assign(&mut self, label: &mut Label, noun: &'static str) {
+    fn assign(&mut self, label: &mut Label, noun: &str) {
         let count = self.next(noun);
         let number = self.number.as_ref().map_or(count.to_string(), |chapter| format!("{chapter}.{count}"));
         label.title = Some(self.words.numbered(noun, &number));
         label.number = Some(number);
     }
 
-    fn count(&mut self, node: Node<'_>) -> Result<()> {
+    /// Numbers `label` if its prefix names one of `nouns`; any other id is only an anchor.
+    fn count_label(&mut self, label: &mut Label, nouns: &[&str]) {
+        let Some(noun) = self.words.noun(label.prefix()) else { return };
+        if nouns.contains(&noun) {
+            return self.assign(label, noun);
+        }
+        let fault = label.span.error(format!("`{}-` stands for \"{}\", and this is none", label.prefix(), self.words.get(noun)));
+        if noun_for(label.prefix()) == Some("solution") {
+            self.sink.error(fault.hint("to hide it from students, put it inside `::: {.solution}`"));
+            // So that a reference to it is not a second error.
+            label.title = Some(label.id.clone());
+        } else {
+            self.sink.warn(fault.hint("it gets no number"));
+        }
+    }
+
+    fn count(&mut self, node: Node<'_>) {
         match node {
-            Node::Inline(Inline::Note { number, .. }) => *number = self.next("note"),
-            Node::Block(Block::Equation { label: Some(label), .. }) => self.count_label(label, &["equation"])?,
-            Node::Block(Block::Figure(figure)) => {
-                let nouns: &[&str] =
-                    if matches!(figure.content, Content::Plot { .. }) { &["figure"] } else { &["figure", "table"] };
-                figure.label.as_mut().map_or(Ok(()), |label| self.count_label(label, nouns))?;
+            Node::Inline(Inline::Note { number, .. }) => *number = self.next("margin note"),
+            Node::Block(Block::Anchor(label)) => drop(self.index.register(&self.chapter, label, None)),
+            Node::Block(Block::Equation { label: Some(label), .. }) => {
+                self.count_label(label, &["equation"]);
+                self.index.register(&self.chapter, label, None).is_equation = true;
             }
-            Node::Block(Block::Environment(environment)) if !environment.is_solution() => {
-                environment.heading = self.words.get(environment.kind).to_owned();
-                if let Some(label) = &mut environment.label {
-                    if environment.kind == "exercise" || noun_for(label.prefix()) == Some(environment.kind) {
-                        self.assign(label, environment.kind);
-                    }
-                    if let Some(title) = &label.title {
-                        environment.heading.clone_from(title);
-                    }
-                    if label.id.is_empty() {
-                        label.id = self.index.fresh_id(&environment.heading);
-                    }
-                    self.register(label, Some(environment.heading.clone()));
-                }
-            }
+            Node::Block(Block::Figure(figure)) => self.figure(figure),
+            Node::Block(Block::Environment(environment)) if !environment.is_solution() => self.environment(environment),
             _ => {}
         }
-        Ok(())
+    }
+
+    fn figure(&mut self, figure: &mut Figure) {
+        let Some(label) = &mut figure.label else { return };
+        if label.letter.is_none() {
+            let nouns: &[&str] = match figure.content {
+                Content::Plot { .. } => &["figure"],
+                _ => &["figure", "table", "listing", "algorithm"],
+            };
+            self.count_label(label, nouns);
+            if let Content::Blocks(blocks) = &mut figure.content {
+                letter_panels(label, blocks);
+            }
+        }
+        if !label.id.is_empty() {
+            self.index.register(&self.chapter, label, None);
+        }
+    }
+
+    fn environment(&mut self, Environment { kind, label, heading, .. }: &mut Environment) {
+        *heading = self.words.get(kind).to_owned();
+        let Some(label) = label else { return };
+        if kind == "exercise" {
+            self.assign(label, kind);
+        } else {
+            self.count_label(label, &[kind]);
+        }
+        if let Some(title) = &label.title {
+            heading.clone_from(title);
+        }
+        if label.id.is_empty() {
+            label.id = self.index.fresh_id(heading);
+        }
+        self.index.register(&self.chapter, label, Some(heading.clone()));
     }
 
     /// `#sol-x` solves `#exr-x`; any other solution solves the last exercise before it.
-    fn solution(&mut self, node: Node<'_>) -> Result<()> {
-        let Node::Block(Block::Environment(environment)) = node else { return Ok(()) };
+    fn solution(&mut self, node: Node<'_>) {
+        let Node::Block(Block::Environment(environment)) = node else { return };
         if environment.kind == "exercise" {
             self.exercise.clone_from(&environment.label);
         }
         if !environment.is_solution() {
-            return Ok(());
+            return;
         }
         let named =
             environment.label.as_ref().and_then(|label| self.index.entries.get(&label.id.replacen("sol-", "exr-", 1)));
@@ -248,8 +231,28 @@ impl Counter<'_> {
             .map_or(self.words.get("solution").to_owned(), |number| self.words.numbered("solution", number));
         if let Some(label) = &mut environment.label {
             (label.number, label.title) = (number, Some(environment.heading.clone()));
-            self.register(label, None);
+            self.index.register(&self.chapter, label, None);
         }
-        Ok(())
+    }
+}
+
+/// The figures inside a numbered figure share its number, as in "Figure 1.2 (a)".
+fn letter_panels(whole: &Label, blocks: &mut Vec<Block>) {
+    let (Some(number), Some(title)) = (&whole.number, &whole.title) else { return };
+    let mut count = 0;
+    for withheld in [false, true] {
+        walk_blocks(blocks, |node, place| {
+            if let Node::Block(Block::Figure(panel)) = node
+                && let Some(label) = &mut panel.label
+                && place.withheld == withheld
+                && noun_for(label.prefix()) != Some("solution")
+            {
+                count += 1;
+                let letter = format!("({})", letters(count));
+                label.number = Some(format!("{number}\u{a0}{letter}"));
+                label.title = Some(format!("{title}\u{a0}{letter}"));
+                label.letter = Some(letter);
+            }
+        });
     }
 }
