@@ -194,7 +194,10 @@ impl<'a> ViewDrawer<'a> {
         let (mut layout, mut csv) = (None, None);
         if let Subject::Plot(plots) = &view.subject {
             let printed = drawer.plot(plots, None)?;
-            layout = plots.live.then(|| Layout::narrowed(&printed, plots.across, &drawer.materials.typesetter)).transpose()?;
+            layout = plots
+                .live
+                .then(|| Layout::narrowed(&printed, plots.across, &drawer.materials.typesetter))
+                .transpose()?;
             csv = Some(figure::csv(&printed));
         }
         Ok(Self { view, drawer, markup, layout, csv, seen: Mutex::default() })

@@ -67,7 +67,7 @@ impl<'a> Writer<'a> {
             }
             Block::Rule => self.push("<hr>"),
             Block::Equation { label, math } => {
-                let number = label.as_ref().and_then(|label| label.number.as_ref());
+                let number = label.as_ref().and_then(|label| label.number.as_ref()).filter(|_| !math.formula.has_tag());
                 let number =
                     number.map(|number| format!("<span class=\"number\">({number})</span>")).unwrap_or_default();
                 let (id, mathml) = (id(label.as_ref()), math.formula.mathml());

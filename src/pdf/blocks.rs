@@ -84,7 +84,8 @@ impl<'a> Writer<'a> {
             Block::Rule => self.push("#rule()"),
             Block::Equation { label, math } => {
                 self.blame(&math.span);
-                let number = optional(label.as_ref().and_then(|label| label.number.as_ref()));
+                let number = label.as_ref().and_then(|label| label.number.as_ref());
+                let number = optional(number.filter(|_| !math.formula.has_tag()));
                 self.push(format!("#displayed({number}, [{}], {})", anchor(label.as_ref()), equation(math, true)));
             }
             Block::Figure(figure) => self.figure(figure),

@@ -28,11 +28,13 @@ impl Layout {
 
 fn read_count(written: &Located<String>) -> Result<usize> {
     let count = written.value.trim().parse().ok().filter(|count| (1..=MOST_COLUMNS).contains(count));
-    count.ok_or_else(|| written.span.error(format!("expected a count from 1 to {MOST_COLUMNS}; the blocks are stacked")))
+    count
+        .ok_or_else(|| written.span.error(format!("expected a count from 1 to {MOST_COLUMNS}; the blocks are stacked")))
 }
 
 fn read_widths(written: &Located<String>) -> Result<Vec<Vec<f64>>> {
-    let rows = serde_json::from_str(&written.value).or_else(|_| serde_json::from_str(&written.value).map(|row| vec![row]));
+    let rows =
+        serde_json::from_str(&written.value).or_else(|_| serde_json::from_str(&written.value).map(|row| vec![row]));
     let is_row = |row: &Vec<f64>| {
         row.len() <= MOST_COLUMNS
             && row.iter().any(|width| *width > 0.0)

@@ -2,6 +2,7 @@
 
 mod checks;
 mod citations;
+mod formulas;
 mod hiding;
 mod inventory;
 mod links;
@@ -29,6 +30,7 @@ pub fn resolve(chapters: &[Chapter], edition: Edition, materials: &Materials, si
     links::follow(&mut chapters, &index, edition, sink);
     let Some(citations) = sink.accept(citations::list(&mut chapters, materials, &mut index)) else { return Vec::new() };
     for chapter in &mut chapters {
+        formulas::fill_references(chapter, &index, edition, sink);
         sink.accept(mentions::link(chapter, &index, &citations, edition, materials));
     }
     for chapter in &mut chapters {

@@ -2,14 +2,17 @@
 
 use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::formulas;
 use super::outline::{self, letters};
 use crate::document::Materials;
-use crate::document::tree::{Block, Chapter, Content, Environment, Figure, Heading, Inline, Label};
+use crate::document::tree::{Block, Chapter, Content, Environment, Figure, Heading, Inline, Label, Math};
 use crate::document::walk::{Node, walk, walk_blocks};
 use crate::document::words::{Words, noun_for};
+use crate::math::{Numbering, ResolvedLine};
 use crate::source::Diagnostics;
 
 /// Something that can be referred to.
@@ -86,11 +89,17 @@ pub fn number(chapters: &mut [Chapter], materials: &Materials, sink: &Diagnostic
     index
 }
 
-fn labels_of(block: &Block) -> Vec<Label> {
+fn labels_of(node: Node<'_>) -> Vec<Label> {
+    let of_lines = |math: &Math| formulas::lines(math).into_iter().map(|(label, _)| label);
+    let block = match node {
+        Node::Block(block) => block,
+        Node::Inline(Inline::Math(math)) => return of_lines(math).collect(),
+        _ => return Vec::new(),
+    };
     match block {
         Block::Heading(Heading { label, .. }) if label.id.is_empty() => Vec::new(),
         Block::Heading(Heading { label, .. }) | Block::Anchor(label) => vec![label.clone()],
-        Block::Equation { label, .. } => label.iter().cloned().collect(),
+        Block::Equation { label, math } => of_lines(math).chain(label.clone()).collect(),
         Block::Environment(Environment { label, .. }) => label.iter().cloned().collect(),
         Block::Figure(figure) => figure.label.iter().cloned().collect(),
         _ => Vec::new(),
@@ -111,10 +120,11 @@ fn written_ids(chapters: &mut [Chapter], sink: &Diagnostics) -> HashSet<String> 
     for chapter in chapters {
         claim(chapter.title.label.clone());
         walk(chapter, |node, place| {
-            let Node::Block(block) = node else { return };
-            for label in labels_of(block) {
+            for label in labels_of(node) {
                 if place.one_medium {
-                    sink.error(label.span.error("this is numbered or has an id, so it must appear in both HTML and PDF"));
+                    sink.error(
+                        label.span.error("this is numbered or has an id, so it must appear in both HTML and PDF"),
+                    );
                 }
                 claim(label);
             }
@@ -153,7 +163,11 @@ impl Counter<'_> {
         if nouns.contains(&noun) {
             return self.assign(label, noun);
         }
-        let fault = label.span.error(format!("`{}-` stands for \"{}\", and this is none", label.prefix(), self.words.get(noun)));
+        let fault = label.span.error(format!(
+            "`{}-` stands for \"{}\", and this is none",
+            label.prefix(),
+            self.words.get(noun)
+        ));
         if noun_for(label.prefix()) == Some("solution") {
             self.sink.error(fault.hint("to hide it from students, put it inside `::: {.solution}`"));
             // So that a reference to it is not a second error.
@@ -167,14 +181,41 @@ impl Counter<'_> {
         match node {
             Node::Inline(Inline::Note { number, .. }) => *number = self.next("margin note"),
             Node::Block(Block::Anchor(label)) => drop(self.index.register(&self.chapter, label, None)),
-            Node::Block(Block::Equation { label: Some(label), .. }) => {
-                self.count_label(label, &["equation"]);
-                self.index.register(&self.chapter, label, None).is_equation = true;
-            }
+            Node::Block(Block::Equation { label, math }) => self.equation(label.as_mut(), math),
+            Node::Inline(Inline::Math(math)) => self.equation(None, math),
             Node::Block(Block::Figure(figure)) => self.figure(figure),
             Node::Block(Block::Environment(environment)) if !environment.is_solution() => self.environment(environment),
             _ => {}
         }
+    }
+
+    /// Numbered lines count with the other equations. The id of a display that has some refers to the first.
+    fn equation(&mut self, whole: Option<&mut Label>, math: &mut Math) {
+        let (mut lines, mut first) = (Vec::new(), None);
+        for (mut label, numbering) in formulas::lines(math) {
+            match numbering {
+                Numbering::Counted => self.assign(&mut label, "equation"),
+                Numbering::Tagged(tag) => {
+                    (label.title, label.number) = (Some(self.words.numbered("equation", &tag)), Some(tag));
+                }
+                Numbering::Unnumbered => {}
+            }
+            let id = (!label.id.is_empty()).then(|| label.id.clone());
+            if id.is_some() {
+                self.index.register(&self.chapter, &label, None).is_equation = true;
+            }
+            lines.push(ResolvedLine { number: label.number.clone(), id });
+            first = first.or(label.number.is_some().then_some(label));
+        }
+        if !lines.is_empty() {
+            math.formula = Arc::new(math.formula.resolved(&lines, &[]));
+        }
+        let Some(whole) = whole else { return };
+        match first.filter(|_| noun_for(whole.prefix()) != Some("solution")) {
+            Some(line) => (whole.number, whole.title) = (line.number, line.title),
+            None => self.count_label(whole, &["equation"]),
+        }
+        self.index.register(&self.chapter, whole, None).is_equation = true;
     }
 
     fn figure(&mut self, figure: &mut Figure) {
