@@ -1,4 +1,4 @@
-//! The built-in experiments: typed parameters in, findings out. Adding one is a file and a line below.
+//! The built-in experiments: typed parameters in, findings out. Adding one is a file and two lines below.
 
 #[macro_use]
 mod parameters;
@@ -10,13 +10,29 @@ mod spread;
 #[cfg(test)]
 mod tests;
 
+mod adaptive;
+mod adaptive_simulation;
+mod alignment;
+mod conditioning;
+mod descent;
+mod escape;
+mod fisher;
+mod metric;
+mod momentum;
+mod online;
+mod online_simulation;
+mod plateau;
+mod plateau_sweep;
+mod race;
+mod relaxation;
+mod saturation;
+mod saturation_simulation;
+
 use crate::findings::{Findings, Values};
 pub use parameters::{Parameter, Refusal};
 
 macro_rules! experiments {
     ($($name:ident,)*) => {
-        $(mod $name;)*
-
         pub const ALL: &[Experiment] = &[$(Experiment {
             name: stringify!($name),
             summary: $name::SUMMARY,

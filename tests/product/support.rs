@@ -77,12 +77,18 @@ impl Scratch {
 
     /// The `parts` of a folder of the repository, without hidden files and outputs.
     pub fn copy_of(folder: &str, parts: &[&str]) -> Self {
+        Self::copy(folder, parts, |name| !name.starts_with('.') && !["figures", "report"].contains(&name))
+    }
+
+    /// A project in tests/released/, with all its files.
+    pub fn released(name: &str) -> Self {
+        Self::copy(&format!("tests/released/{name}"), &["."], |_| true)
+    }
+
+    fn copy(folder: &str, parts: &[&str], is_copied: fn(&str) -> bool) -> Self {
         let (scratch, folder) = (Self::with(&[]), Path::new(REPOSITORY).join(folder));
-        let is_source = |entry: &walkdir::DirEntry| {
-            let name = entry.file_name().to_string_lossy();
-            !name.starts_with('.') && !["figures", "report"].contains(&&*name)
-        };
-        let walk = |part| walkdir::WalkDir::new(folder.join(part)).into_iter().filter_entry(is_source);
+        let is_copied = |entry: &walkdir::DirEntry| is_copied(&entry.file_name().to_string_lossy());
+        let walk = |part| walkdir::WalkDir::new(folder.join(part)).into_iter().filter_entry(is_copied);
         for file in parts.iter().flat_map(walk).map(Result::unwrap).filter(|entry| entry.file_type().is_file()) {
             let name = file.path().strip_prefix(&folder).unwrap().to_str().unwrap();
             scratch.write(name, std::fs::read(file.path()).unwrap());

@@ -15,3 +15,11 @@ fn the_example_builds_repeats_itself_and_notices_a_wrong_filter() {
     project.edit("kalman.py", "+ q + 1)", "+ 1)");
     project.run(&["check"]).exits(1, &["last_gain", "Durbin and Koopman"]);
 }
+
+#[test]
+fn the_example_of_the_last_release_prints_the_same_numbers() {
+    let project = Scratch::released("example");
+    let built = project.run(&["build", "--strict"]).exits(0, &["7 checks passed"]);
+    assert!(!built.stdout.contains("moved"), "{}", built.stdout);
+    project.both_show("nile", &["0.0973", "Biometrika"]);
+}

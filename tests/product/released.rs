@@ -1,0 +1,53 @@
+//! Projects as the last release wrote them, from tests/released/.
+
+use crate::support::{Scratch, assert_contains};
+
+#[test]
+fn the_released_starter_is_still_up_to_date_and_builds() {
+    let project = Scratch::released("starter");
+    project.run(&["build", "--locked", "--strict"]).exits(0, &["3 checks passed", "are up to date"]);
+
+    project.edit("chapters/descent.md", "{{ bowl.steps }} steps", "{{ bowl.steps }} small steps");
+    project.write("figures/bowl-progress.svg", "Owned, as .outputs says.");
+    let built = project.run(&["build", "--strict", "--edition", "student"]).succeeds();
+    assert!(!built.stdout.contains("moved"), "{}", built.stdout);
+    project.both_show("descent", &["It needs 162 small steps", "For our bowl that is 1.82"]);
+    project.neither_shows("student/descent", &["1.82"]);
+    project.run(&["build", "--locked", "--format", "html"]).succeeds();
+}
+
+#[test]
+fn a_released_record_notices_a_number_that_moved() {
+    let project = Scratch::released("starter");
+    project.edit("report/numbers.json", r#""printed":"0.95""#, r#""printed":"0.94""#);
+    let outcome = project.run(&["build", "--locked", "--format", "html"]);
+    outcome.exits(1, &["0.94 → 0.95", "report/numbers.json is out of date"]);
+}
+
+#[test]
+fn a_released_theme_sets_the_notes() {
+    let project = Scratch::released("theme");
+    let built = project.run(&["build", "--strict"]).succeeds();
+    assert!(!built.stdout.contains("moved"), "{}", built.stdout);
+    project.both_show("one", &["Figure 1.1. The fit, with 688 steps.", "Theorem 1.1 Named", "Solution 1.1"]);
+    assert_contains(&project.texts("one")[1], &["Ourownfooter"]);
+    let page = project.read("report/one.html");
+    assert_contains(&page, &["Our own masthead", "#8a1538"]);
+    assert!(!page.contains("blockquote { padding-left: 1em; border-left"), "a deleted style came back");
+}
+
+#[test]
+fn the_built_in_theme_supplies_what_an_override_lacks() {
+    let project = crate::notes::book("Text.^[A note.]\n\n::: {.callout-tip}\nA box.\n:::\n");
+    project.write("templates/theme/notes.typ", "#let boxed(kind, heading, title, body) = [Our box: #body]");
+    project.write("templates/theme/style.css", ".box { color: teal }");
+    project.run(&["build", "--strict"]).succeeds();
+    assert_contains(&project.texts("one")[1], &["Ourbox:Abox.", "Anote."]);
+    assert_contains(&project.read("report/one.html"), &[".box { color: teal }", ".note {", "--quiet:"]);
+
+    // The built-in functions take the project's colours.
+    let blue = std::fs::read(project.path("report/one.pdf")).unwrap();
+    project.edit("templates/theme/notes.typ", "#let", "#let accent = red\n#let");
+    project.run(&["build", "--strict"]).succeeds();
+    assert!(std::fs::read(project.path("report/one.pdf")).unwrap() != blue);
+}
