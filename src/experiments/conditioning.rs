@@ -94,19 +94,24 @@ pub fn run(p: &Parameters) -> Result<Findings, Refusal> {
     let mut plot = Plot::new(Axis::log(r"condition number $\kappa$"), Axis::log("steps"));
     let mut rows: Vec<Vec<Value>> = p.kappas.iter().map(|&kappa| vec![whole_if_possible(kappa)]).collect();
     for Method { key, name, look, at } in METHODS {
-        let counts: Vec<_> = p.kappas.iter().map(|&kappa| at(p, kappa).run(p.tolerance, p.max_steps).steps_to_goal()).collect();
+        let counts: Vec<_> =
+            p.kappas.iter().map(|&kappa| at(p, kappa).run(p.tolerance, p.max_steps).steps_to_goal()).collect();
         rows.iter_mut().zip(&counts).for_each(|(row, &steps)| row.push(steps.into()));
         let mut points: Vec<(f64, f64)> =
             p.kappas.iter().zip(&counts).map(|(&kappa, steps)| (kappa, steps.unwrap_or(0) as f64)).collect();
         let exponent = power_law_exponent(&points);
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let label = exponent.map_or(name.to_owned(), |slope| format!("{name}: slope {}", Number::fixed(slope, 2).unicode()));
+        let label =
+            exponent.map_or(name.to_owned(), |slope| format!("{name}: slope {}", Number::fixed(slope, 2).unicode()));
         let line = look.line(points.into_iter().map(|(kappa, steps)| (kappa, (steps > 0.0).then_some(steps))));
         plot = plot.layer(line.marker(look.marker).label(label));
         findings = findings.value(format!("{key}_steps"), counts).value(format!("{key}_exponent"), exponent);
     }
     let columns = [r"$\kappa$"].into_iter().chain(METHODS.map(|method| method.name));
-    Ok(findings.table("steps", Table::new(columns, rows)).plot("steps", plot).plot("worst_factor", worst_factor(p.kappas[0])))
+    Ok(findings
+        .table("steps", Table::new(columns, rows))
+        .plot("steps", plot)
+        .plot("worst_factor", worst_factor(p.kappas[0])))
 }
 
 fn whole_if_possible(number: f64) -> Value {
@@ -120,7 +125,8 @@ fn worst_factor(kappa: f64) -> Plot {
     // Each curve is straight between these steps.
     let mut corners = [0.0, 1.0, best.eta, kappa.min(LONGEST), LONGEST];
     corners.sort_by(f64::total_cmp);
-    let factor = |curvature: f64| Layer::line(corners.map(|eta| (eta, (1.0 - eta * curvature).abs()))).color(Color::Ink);
+    let factor =
+        |curvature: f64| Layer::line(corners.map(|eta| (eta, (1.0 - eta * curvature).abs()))).color(Color::Ink);
     let worst = Layer::line(corners.map(|eta| (eta, spectral_radius(kappa, eta, 0.0))));
     Plot::new(Axis::linear(r"step size $\eta$").range(0.0, LONGEST), Axis::linear("factor per step").range(0.0, 1.2))
         .layer(guide(Layer::horizontal_rule(1.0)))

@@ -28,8 +28,13 @@ parameters! {
 pub fn run(p: &Parameters) -> Result<Findings, Refusal> {
     landscape::validate(p.eta, p.beta, p.max_steps)?;
     limits::positive("distance", p.distance)?;
-    let set_down =
-        |optimiser, distance| Descent { surface: Surface::Saddle, optimiser, eta: p.eta, beta: p.beta, start: [1.0, distance] };
+    let set_down = |optimiser, distance| Descent {
+        surface: Surface::Saddle,
+        optimiser,
+        eta: p.eta,
+        beta: p.beta,
+        start: [1.0, distance],
+    };
     // A saddle has no minimum to converge to, so the tolerance plays no part.
     let travel = |optimiser, distance| set_down(optimiser, distance).run(0.0, p.max_steps);
 

@@ -78,7 +78,8 @@ fn slopes(here: &[f64], halfway: &[f64]) -> Option<Vec<f64>> {
 
 fn table(columns: &[(Vec<f64>, Option<Vec<f64>>)]) -> Table {
     let row = |i: usize| {
-        let cells = columns.iter().flat_map(|(values, slopes)| [values[i].into(), slopes.as_ref().map(|s| s[i]).into()]);
+        let cells =
+            columns.iter().flat_map(|(values, slopes)| [values[i].into(), slopes.as_ref().map(|s| s[i]).into()]);
         [(i + 1).into()].into_iter().chain(cells).collect()
     };
     Table::new(["$i$", r"$\lambda_i$ of $G$", "slope", r"$\lambda_i$ of the blocks", "slope"], (0..4).map(row))

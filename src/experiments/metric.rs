@@ -87,7 +87,8 @@ pub fn run(p: &Parameters) -> Result<Findings, Refusal> {
     let steps = Steps { natural: metric.step(metric.raise(slope)), plain: metric.step(slope) };
     // In the new chart g′ = J⁻ᵀg and G′ = J⁻ᵀGJ⁻¹; J⁻¹ carries a step back.
     let (chart_metric, chart_slope) = (Metric(metric.0 * back), back.transpose() * slope);
-    let charted = Steps { natural: metric.step(back * chart_metric.raise(chart_slope)), plain: metric.step(back * chart_slope) };
+    let charted =
+        Steps { natural: metric.step(back * chart_metric.raise(chart_slope)), plain: metric.step(back * chart_slope) };
 
     let decrease = |step: Vector| -gradient.dot(&step);
     let tried = (0..p.directions).map(|k| decrease(metric.step(heading(TAU * k as f64 / p.directions as f64))));
@@ -121,13 +122,16 @@ fn ellipse_plot(metric: &Metric, slope: Vector, steps: &Steps, charted: Option<&
     let xy = |v: Vector| (v.x, v.y);
     // The level line of the loss that touches the ellipse: no unit step gets beyond it.
     let along = Vector::new(-slope.y, slope.x) * 4.0 * reach;
-    let plot = Plot::new(Axis::linear(r"step in $\theta_1$").range(-reach, reach), Axis::linear(r"step in $\theta_2$").range(-reach, reach))
-        .equal_aspect()
-        .legend(Legend::Above)
-        .layer(guide(Layer::line([xy(steps.natural - along), xy(steps.natural + along)])))
-        .layer(Layer::line(unit_steps(metric).map(xy)).color(Color::Ink).dash(Dash::Solid))
-        .layer(NATURAL.arrow((0.0, 0.0), xy(steps.natural)).label("natural"))
-        .layer(PLAIN.arrow((0.0, 0.0), xy(steps.plain)).label("plain"));
+    let plot = Plot::new(
+        Axis::linear(r"step in $\theta_1$").range(-reach, reach),
+        Axis::linear(r"step in $\theta_2$").range(-reach, reach),
+    )
+    .equal_aspect()
+    .legend(Legend::Above)
+    .layer(guide(Layer::line([xy(steps.natural - along), xy(steps.natural + along)])))
+    .layer(Layer::line(unit_steps(metric).map(xy)).color(Color::Ink).dash(Dash::Solid))
+    .layer(NATURAL.arrow((0.0, 0.0), xy(steps.natural)).label("natural"))
+    .layer(PLAIN.arrow((0.0, 0.0), xy(steps.plain)).label("plain"));
     plot.layers(charted.into_iter().flat_map(|charted| {
         [
             PLAIN.arrow((0.0, 0.0), xy(charted.plain)).dash(Dash::Dotted).label("plain, other chart"),
@@ -139,8 +143,10 @@ fn ellipse_plot(metric: &Metric, slope: Vector, steps: &Steps, charted: Option<&
 fn decrease_plot(metric: &Metric, gradient: Vector, steps: &Steps, charted: Option<&Steps>) -> Plot {
     let decrease = |step: Vector| -gradient.dot(&step);
     let spot = |step: Vector| [(libm::atan2(step.y, step.x).to_degrees().rem_euclid(360.0), decrease(step))];
-    let curve = grid::linear(0.0, 360.0, 121).map(|degrees| (degrees, decrease(metric.step(-heading(degrees.to_radians())))));
-    let direction = Axis { ticks: Some(vec![0.0, 90.0, 180.0, 270.0, 360.0]), ..Axis::linear("direction of the step, degrees") };
+    let curve =
+        grid::linear(0.0, 360.0, 121).map(|degrees| (degrees, decrease(metric.step(-heading(degrees.to_radians())))));
+    let direction =
+        Axis { ticks: Some(vec![0.0, 90.0, 180.0, 270.0, 360.0]), ..Axis::linear("direction of the step, degrees") };
     let reach = (2.0 * decrease(steps.natural)).clamp(f64::MIN_POSITIVE, 1e300);
     Plot::new(direction.range(0.0, 360.0), Axis::linear("decrease of the loss").range(-reach, reach))
         .layer(guide(Layer::horizontal_rule(0.0)))

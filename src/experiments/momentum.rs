@@ -103,7 +103,8 @@ pub fn run(p: &Parameters) -> Result<Findings, Refusal> {
 /// The run at `beta` alone, so that it gives away nothing about the others.
 fn distance_plot(p: &Parameters) -> Plot {
     let distances = (0..=STEPS_SHOWN.min(p.max_steps)).zip(ball(p, p.beta).iterates());
-    let (low, high) = (p.tolerance.clamp(1e-100, 1e100) / 1e3, 2.0 * length(p.start).max(p.tolerance).clamp(1e-100, 1e100));
+    let (low, high) =
+        (p.tolerance.clamp(1e-100, 1e100) / 1e3, 2.0 * length(p.start).max(p.tolerance).clamp(1e-100, 1e100));
     Plot::new(Axis::linear("step").range(0.0, STEPS_SHOWN as f64), Axis::log("distance").range(low, high))
         .layer(guide(Layer::horizontal_rule(p.tolerance)).color(Color::Ink).label("tolerance"))
         .layer(MOMENTUM.line(distances.map(|(step, point)| (step as f64, on_log_axis(length(point))))))

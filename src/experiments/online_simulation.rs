@@ -51,7 +51,8 @@ fn one_run(learners: &[Learner; 2], stops: &[usize], mut draws: Draws) -> Vec<[A
 
 pub fn run(p: &Parameters) -> Result<Findings, Refusal> {
     let Parameters { lambda_steep, lambda_flat, c_natural, c_plain, offset, start_error, steps, .. } = *p;
-    let learners = online::Parameters { lambda_steep, lambda_flat, c_natural, c_plain, offset, start_error, steps }.learners()?;
+    let learners =
+        online::Parameters { lambda_steep, lambda_flat, c_natural, c_plain, offset, start_error, steps }.learners()?;
     limits::runs("runs", p.runs, 2, steps)?;
     let (drawn, mut measured) = (grid::counts(steps, 16), grid::counts(steps, 3));
     // A marker just short of the last would hide it.

@@ -63,7 +63,8 @@ pub fn run(p: &Parameters) -> Result<Findings, Refusal> {
     let (natural_steps, natural) = iterate(p, |w| p.natural_gain * gradient(w) / fisher(w));
     let (plain_steps, plain) = iterate(p, |w| p.plain_gain * gradient(w));
 
-    let over_weights = |curve: &dyn Fn(f64) -> f64| grid::geometric(0.3, 30.0, 61).map(|w| (w, curve(w))).collect::<Vec<_>>();
+    let over_weights =
+        |curve: &dyn Fn(f64) -> f64| grid::geometric(0.3, 30.0, 61).map(|w| (w, curve(w))).collect::<Vec<_>>();
     let weights = || Axis::log("weight $w$").range(0.3, 30.0);
     let sizes = Plot::new(weights(), Axis::log("squared size").range(1e-6, 10.0))
         .layer(NATURAL.line(over_weights(&size)).label(r"natural, $\bar G/G$"))
@@ -75,10 +76,13 @@ pub fn run(p: &Parameters) -> Result<Findings, Refusal> {
     // Room for starts twice as far out, and for a step that overshoots.
     let reach = p.start.abs().max(p.true_weight.abs()).clamp(1.0, LARGEST_WEIGHT).copysign(p.start);
     let (low, high) = (f64::min(-reach, 2.2 * reach), f64::max(-reach, 2.2 * reach));
-    let iterations = Plot::new(Axis::log("1 + steps").range(1.0, p.max_steps.max(10) as f64), Axis::linear("weight $w$").range(low, high))
-        .layer(guide(Layer::horizontal_rule(p.true_weight)).label("true weight"))
-        .layer(NATURAL.line(natural).marker(NATURAL.marker).label("natural"))
-        .layer(PLAIN.line(plain).label("plain"));
+    let iterations = Plot::new(
+        Axis::log("1 + steps").range(1.0, p.max_steps.max(10) as f64),
+        Axis::linear("weight $w$").range(low, high),
+    )
+    .layer(guide(Layer::horizontal_rule(p.true_weight)).label("true weight"))
+    .layer(NATURAL.line(natural).marker(NATURAL.marker).label("natural"))
+    .layer(PLAIN.line(plain).label("plain"));
 
     Ok(Findings::default()
         .value("natural_steps", natural_steps)

@@ -73,10 +73,12 @@ pub fn run(p: &Parameters) -> Result<Findings, Refusal> {
     };
     let end = p.steps as f64;
     let curve = grid::linear(0.0, end, p.steps.min(100) + 1).map(f64::round).map(|steps| (steps, fraction(steps)));
-    let band = curve.clone().map(|(steps, share)| (steps, share - binomial_error(share), share + binomial_error(share)));
-    let plot = Plot::new(Axis::linear("step").range(0.0, end), Axis::linear("fraction of runs flung away").range(-0.02, 1.0))
-        .layer(Layer::band(band).color(look.color))
-        .layer(look.line(curve).label(name));
+    let band =
+        curve.clone().map(|(steps, share)| (steps, share - binomial_error(share), share + binomial_error(share)));
+    let plot =
+        Plot::new(Axis::linear("step").range(0.0, end), Axis::linear("fraction of runs flung away").range(-0.02, 1.0))
+            .layer(Layer::band(band).color(look.color))
+            .layer(look.line(curve).label(name));
     Ok(Findings::default()
         .value("flung_fraction", fraction(end))
         .value("standard_error", binomial_error(fraction(end)))

@@ -10,7 +10,8 @@ use crate::findings::Findings;
 use crate::numerics::perceptron::natural::{self, Limits};
 use crate::numerics::perceptron::{Chart, Student, plain};
 
-pub const SUMMARY: &str = "Plain and natural gradient flows of a two-unit perceptron from near the overlap of its units";
+pub const SUMMARY: &str =
+    "Plain and natural gradient flows of a two-unit perceptron from near the overlap of its units";
 
 parameters! {
     /// Input weights of the teacher's units

@@ -43,7 +43,11 @@ fn losses(landscape: &Landscape, plain: &plain::Descent, natural: &natural::Desc
 fn paths(landscape: &Landscape, plain: &plain::Descent, natural: &natural::Descent) -> Plot {
     let place = |at: &Snapshot| (at.u, at.z);
     let start = plain.trace[0];
-    let (reach, height) = if landscape.is_inside() { (1.25 * start.u.abs(), 1.25_f64.max(start.z.abs() + 0.25)) } else { (U_RANGE, Z_RANGE) };
+    let (reach, height) = if landscape.is_inside() {
+        (1.25 * start.u.abs(), 1.25_f64.max(start.z.abs() + 0.25))
+    } else {
+        (U_RANGE, Z_RANGE)
+    };
     let (left, right) = if start.u > 0.0 { (-0.1 * reach, reach) } else { (-reach, 0.1 * reach) };
     let drawn = natural.trace.len() - usize::from(!natural.ending.has_place());
     Plot::new(Axis::linear("$u$").range(left, right), Axis::linear("$z$").range(-height, height))

@@ -41,11 +41,20 @@ pub fn check_start(landscape: &Landscape, start: Chart, w_max: f64) -> Result<()
     require(landscape.fit.v + start.r != 0.0, "r_offset", "must not make both output weights zero")?;
     require(first.v != 0.0 && second.v != 0.0, "z0", "must not be 1 or -1, where a unit has no output")?;
     let centre = landscape.fit.w + start.s;
-    let culprit = if centre > 0.0 && centre < w_max { "u0" } else if start.s == 0.0 { "w_max" } else { "s_offset" };
+    let culprit = if centre > 0.0 && centre < w_max {
+        "u0"
+    } else if start.s == 0.0 {
+        "w_max"
+    } else {
+        "s_offset"
+    };
     require(
         [first.w, second.w].iter().all(|&w| w > 0.0 && w < w_max),
         culprit,
-        format!("must leave both input weights between 0 and `w_max`; they start at {:.4} and {:.4}", first.w, second.w),
+        format!(
+            "must leave both input weights between 0 and `w_max`; they start at {:.4} and {:.4}",
+            first.w, second.w
+        ),
     )?;
     let mass = first.v * rho(first.w) + second.v * rho(second.w);
     require(mass != 0.0, "z0", "gives a student with no linear part, where the moment chart fails")

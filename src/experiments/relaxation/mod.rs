@@ -30,7 +30,11 @@ const LARGEST_COST: f64 = 1e100;
 pub fn run(parameters: &Parameters) -> Result<Findings, Refusal> {
     let Parameters { ref costs, ref start, target, max_time } = *parameters;
     require((2..=MOST_OUTCOMES).contains(&costs.len()), "costs", format!("must have 2 to {MOST_OUTCOMES} entries"))?;
-    require(costs.iter().all(|cost| cost.abs() <= LARGEST_COST), "costs", format!("must stay within ±{LARGEST_COST:e}"))?;
+    require(
+        costs.iter().all(|cost| cost.abs() <= LARGEST_COST),
+        "costs",
+        format!("must stay within ±{LARGEST_COST:e}"),
+    )?;
     require(start.len() == costs.len(), "start", "must have as many entries as `costs`")?;
     require(start.iter().all(|&weight| weight > 0.0), "start", "must have only positive entries")?;
     require(target > 0.0 && target < 1.0, "target", "must be between 0 and 1")?;

@@ -52,10 +52,13 @@ impl Race<'_> {
             path.into_iter().filter(|&(time, _)| time > 0.0).map(|(time, theta)| (time, probabilities(&theta)[best]))
         };
         let latest = libm::exp10(libm::log10(self.natural_end.max(self.plain.end().time).max(1.0)).ceil() + 2.0);
-        Plot::new(Axis::log("time $t$").range(EARLIEST, latest), Axis::linear(format!("$p_{{{best}}}$")).range(0.0, 1.0))
-            .layer(guide(Layer::horizontal_rule(target)))
-            .layer(NATURAL.line(curve(natural)).label("natural"))
-            .layer(PLAIN.line(curve(plain)).label("plain"))
+        Plot::new(
+            Axis::log("time $t$").range(EARLIEST, latest),
+            Axis::linear(format!("$p_{{{best}}}$")).range(0.0, 1.0),
+        )
+        .layer(guide(Layer::horizontal_rule(target)))
+        .layer(NATURAL.line(curve(natural)).label("natural"))
+        .layer(PLAIN.line(curve(plain)).label("plain"))
     }
 }
 
