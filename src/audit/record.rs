@@ -7,11 +7,11 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::check::Verdict;
-use crate::document::{Chapter, Origin};
+use crate::document::{Chapter, Origin, Printed};
 use crate::source::{Error, Result, Source, Span};
 
 pub const NUMBERS_FILE: &str = "report/numbers.json";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct Name {
@@ -51,10 +51,52 @@ struct Stored {
     format: u32,
     #[serde(default)]
     numbers: serde_json::Value,
+    #[serde(default)]
+    indirect: serde_json::Value,
+}
+
+impl Stored {
+    /// The record in place, unless it is missing or damaged.
+    fn read(root: &Path) -> Option<Self> {
+        serde_json::from_str(&Source::read(root, NUMBERS_FILE).ok()?.text).ok()
+    }
+}
+
+/// One of the file's lists of values: each as it is printed, and where.
+#[derive(Default)]
+struct List(BTreeMap<Name, (String, Span)>);
+
+impl List {
+    fn add<'a>(&mut self, chapter: &str, values: impl IntoIterator<Item = &'a Printed>) {
+        let (mut counts, mut seen) = (HashMap::new(), BTreeSet::new());
+        for printed in values {
+            let text = printed.shown.ascii();
+            let is_repeat =
+                matches!(printed.origin, Origin::Exact(_)) && !seen.insert((&printed.expression, text.clone()));
+            if !is_repeat {
+                let nth = *counts.entry(&printed.expression).and_modify(|count| *count += 1).or_insert(first());
+                let name = Name { chapter: chapter.to_owned(), value: printed.expression.clone(), nth };
+                self.0.insert(name, (text, printed.span.clone()));
+            }
+        }
+    }
+
+    fn to_json(&self) -> String {
+        array(self.0.iter().map(|(name, (printed, _))| Number { name: name.clone(), printed: printed.clone() }))
+    }
+
+    fn moved_since(&self, stored: serde_json::Value) -> impl Iterator<Item = Moved> {
+        let compare = |Number { name, printed: old }: Number| {
+            let (new, span) = self.0.get(&name).filter(|(new, _)| *new != old)?;
+            Some(Moved { expression: name.value, old, new: new.clone(), span: span.clone() })
+        };
+        serde_json::from_value::<Vec<Number>>(stored).unwrap_or_default().into_iter().filter_map(compare)
+    }
 }
 
 pub struct Record {
-    numbers: BTreeMap<Name, (String, Span)>,
+    numbers: List,
+    indirect: List,
     checks: BTreeSet<Check>,
 }
 
@@ -68,19 +110,10 @@ pub struct Moved {
 
 impl Record {
     pub fn of(chapters: &[Chapter], verdicts: &[Verdict]) -> Self {
-        let mut numbers = BTreeMap::new();
+        let (mut numbers, mut indirect) = (List::default(), List::default());
         for chapter in chapters {
-            let (mut counts, mut seen) = (HashMap::new(), BTreeSet::new());
-            for (_, printed) in chapter.values() {
-                let text = printed.shown.ascii();
-                let is_repeat =
-                    matches!(printed.origin, Origin::Exact(_)) && !seen.insert((&printed.expression, text.clone()));
-                if !is_repeat {
-                    let nth = *counts.entry(&printed.expression).and_modify(|count| *count += 1).or_insert(first());
-                    let name = Name { chapter: chapter.name.clone(), value: printed.expression.clone(), nth };
-                    numbers.insert(name, (text, printed.span.clone()));
-                }
-            }
+            numbers.add(&chapter.name, chapter.values().map(|(_, printed)| printed));
+            indirect.add(&chapter.name, &chapter.indirect);
         }
         let check = |Verdict { reference, passed, .. }: &Verdict| Check {
             run: reference.run.clone(),
@@ -88,41 +121,39 @@ impl Record {
             source: reference.source.clone(),
             passed: *passed,
         };
-        Self { numbers, checks: verdicts.iter().map(check).collect() }
+        Self { numbers, indirect, checks: verdicts.iter().map(check).collect() }
     }
 
     pub fn to_json(&self) -> String {
-        let numbers =
-            self.numbers.iter().map(|(name, (printed, _))| Number { name: name.clone(), printed: printed.clone() });
-        format!(
-            "{{\n\"format\": {FORMAT},\n\"numbers\": [{}\n],\n\"checks\": [{}\n]\n}}\n",
-            lines(numbers),
-            lines(self.checks.iter())
-        )
+        self.to_json_in(FORMAT)
+    }
+
+    /// What the record in place should hold. An older format is not out of date for what it never recorded.
+    pub fn to_json_as_stored(&self, root: &Path) -> String {
+        self.to_json_in(Stored::read(root).map_or(FORMAT, |stored| stored.format.clamp(1, FORMAT)))
+    }
+
+    fn to_json_in(&self, format: u32) -> String {
+        let (numbers, checks) = (self.numbers.to_json(), array(self.checks.iter()));
+        let indirect = if format > 1 { format!("\"indirect\": {},\n", self.indirect.to_json()) } else { String::new() };
+        format!("{{\n\"format\": {format},\n\"numbers\": {numbers},\n{indirect}\"checks\": {checks}\n}}\n")
     }
 
     /// Compares with the record in place. One that is missing or damaged has nothing to compare; a newer one is kept safe.
     pub fn moved_since(&self, root: &Path) -> Result<Vec<Moved>> {
-        let stored = Source::read(root, NUMBERS_FILE).ok().and_then(|source| serde_json::from_str(&source.text).ok());
-        let Some(Stored { format, numbers }) = stored else { return Ok(Vec::new()) };
+        let Some(Stored { format, numbers, indirect }) = Stored::read(root) else { return Ok(Vec::new()) };
         if format > FORMAT {
             let error =
                 Error::new(format!("{NUMBERS_FILE} has format {format}, and this companion knows format {FORMAT}"));
             return Err(error.hint("upgrade companion, or delete the file"));
         }
-        let compare = |Number { name, printed: old }: Number| {
-            let (new, span) = self.numbers.get(&name).filter(|(new, _)| *new != old)?;
-            Some(Moved { expression: name.value, old, new: new.clone(), span: span.clone() })
-        };
-        let numbers: Vec<Number> = serde_json::from_value(numbers).unwrap_or_default();
-        Ok(numbers
-            .into_iter()
-            .filter_map(compare)
-            .sorted_by_key(|moved| (moved.span.source.name.clone(), moved.span.range.start))
-            .collect())
+        let moved = self.numbers.moved_since(numbers).chain(self.indirect.moved_since(indirect));
+        Ok(moved.sorted_by_key(|moved| (moved.span.source.name.clone(), moved.span.range.start)).collect())
     }
 }
 
-fn lines(entries: impl Iterator<Item = impl Serialize>) -> String {
-    entries.map(|entry| format!("\n{}", serde_json::to_string(&entry).expect("plain data is JSON"))).join(",")
+/// A JSON array with one entry a line.
+fn array(entries: impl Iterator<Item = impl Serialize>) -> String {
+    let mut lines = entries.map(|entry| format!("\n{}", serde_json::to_string(&entry).expect("plain data is JSON")));
+    format!("[{}\n]", lines.join(","))
 }

@@ -3,7 +3,38 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::source::{Source, Span};
+use super::template::{Expansion, Results, Step, Template};
+use crate::project::Project;
+use crate::source::{Diagnostics, Error, Result, Source, Span};
+
+/// The chapter's Markdown with a marker for each value, and the values.
+pub fn expand(
+    source: &Arc<Source>,
+    project: &Project,
+    results: &Results,
+    sink: &Diagnostics,
+) -> Result<(Mapped, Expansion)> {
+    if let Some(at) = source.text.find(is_reserved) {
+        return Err(source.span(at..at + 1).error("the text holds a Unicode noncharacter").hint("delete it"));
+    }
+    let runs = Vec::from_iter(project.runs.keys().map(String::as_str));
+    let verbatim = Vec::from(super::verbatim::verbatim_ranges(&source.text));
+    let expansion = Template::read(source, &verbatim, &runs, sink).run(results, sink);
+    if !expansion.is_complete {
+        return Err(Error::reported());
+    }
+    let mut expanded = Mapped::empty(source);
+    for step in &expansion.steps {
+        match *step {
+            Step::Text(ref range) => expanded.copy_source(range.clone()),
+            Step::Value { printed, .. } => {
+                let index = printed.ok_or_else(Error::reported)?;
+                expanded.insert(&marker(VALUE, index), &expansion.printed[index].span);
+            }
+        }
+    }
+    Ok((expanded, expansion))
+}
 
 /// A marker stands for something lifted out of the text: one of these, a number, then `END`.
 /// They are Unicode noncharacters, which Markdown treats as letters and no author's text may hold.

@@ -112,13 +112,10 @@ pub fn bind(chapters: &[Syntax], materials: &Materials, sink: &Diagnostics) -> V
     let Materials { project, findings, .. } = materials;
     let results = template::Results::new(project, findings);
     let bind = |Syntax { name, source }: &Syntax| {
-        if project.runs.keys().any(|run| !findings.contains_key(run) && source.text.contains(&format!("{run}."))) {
-            return None;
-        }
-        let (expanded, printed) = sink.accept(template::expand(source, &results))?;
-        let (chapter, warnings) = sink.accept(markdown::parse(name, &expanded, printed, materials))?;
+        let (expanded, expansion) = sink.accept(mapped::expand(source, project, &results, sink))?;
+        let (chapter, warnings) = sink.accept(markdown::parse(name, &expanded, expansion.printed, materials))?;
         warnings.into_iter().for_each(|warning| sink.warn(warning));
-        Some(chapter)
+        Some(Chapter { indirect: expansion.decisions, ..chapter })
     };
     chapters.par_iter().filter_map(bind).collect()
 }

@@ -1,7 +1,7 @@
 //! A computed value as it is printed, and where it came from.
 
 use itertools::Itertools;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::findings::{Value, ValuePath, Values};
 use crate::number::Number;
@@ -72,6 +72,9 @@ pub struct Printed {
     pub span: Span,
 }
 
+/// Up to here a float holds every integer.
+pub const EXACT_INTEGERS: u64 = 1 << f64::MANTISSA_DIGITS;
+
 /// How the floats in a value are rounded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub enum Format {
@@ -96,25 +99,35 @@ impl Format {
         }
     }
 
-    fn integer(self, number: i64) -> Number {
-        let whole = Number::integer(number);
+    /// An integer is rounded from its own digits, since a float may not hold them all.
+    fn integer(self, number: i128) -> Number {
+        let whole = Number { negative: number < 0, digits: number.unsigned_abs().to_string(), exponent: None };
         match self {
             Self::Default | Self::Exact | Self::Fixed(0) => whole,
             Self::Significant(figures) if whole.digits.len() <= figures => whole,
             Self::Fixed(decimals) => Number { digits: format!("{}.{}", whole.digits, "0".repeat(decimals)), ..whole },
-            _ => self.float(number as f64),
+            _ if number.unsigned_abs() <= u128::from(EXACT_INTEGERS / 100) => self.float(number as f64),
+            Self::Percent(decimals) => {
+                let fixed = Self::Fixed(decimals).integer(number);
+                Number { digits: format!("{}00{}", whole.digits, &fixed.digits[whole.digits.len()..]), ..whole }
+            }
+            Self::Significant(figures) | Self::Scientific(figures) => {
+                let written = format!("{:.*e}", figures.saturating_sub(1), number.unsigned_abs());
+                let (digits, exponent) = written.split_once('e').unwrap_or((&written, ""));
+                Number { digits: digits.to_owned(), exponent: exponent.parse().ok(), ..whole }
+            }
         }
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Piece {
     Number(Number),
     Text(String),
 }
 
 /// Rounded numbers and plain text, for each output to set in its own way.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shown(pub Vec<Piece>);
 
 /// What stands for `null` in a table or a readout.
@@ -127,6 +140,13 @@ impl Shown {
         shown
     }
 
+    /// An integer of any size that an expression can give.
+    pub fn of_integer(number: i128, format: Format) -> Self {
+        let mut shown = Self(vec![Piece::Number(format.integer(number))]);
+        shown.push_text(if matches!(format, Format::Percent(_)) { "%" } else { "" });
+        shown
+    }
+
     pub fn of_readout(readout: &Readout, value: &Value) -> Self {
         let digits = readout.digits.filter(|_| !matches!(value, Value::Int(_)));
         Self::of(value, digits.map_or(Format::Default, Format::Significant))
@@ -135,7 +155,7 @@ impl Shown {
     fn push(&mut self, value: &Value, format: Format) {
         match value {
             Value::Null => self.push_text(DASH),
-            Value::Int(number) => self.0.push(Piece::Number(format.integer(*number))),
+            Value::Int(number) => self.0.push(Piece::Number(format.integer((*number).into()))),
             Value::Float(number) => self.0.push(Piece::Number(format.float(*number))),
             Value::Text(text) => self.push_text(text),
             Value::Bool(_) | Value::Map(_) => self.push_text(&value.to_string()),

@@ -25,6 +25,9 @@ pub struct Chapter {
     pub back_matter: Vec<Block>,
     /// Every value that the source prints in any edition; `Inline::Value` indexes it.
     pub printed: Arc<Vec<Printed>>,
+    /// Values that shape the chapter without being set as numbers: how conditions and loops came out, and what is
+    /// written into alt text, titles, ids and addresses.
+    pub indirect: Vec<Printed>,
     pub inventory: Inventory,
 }
 

@@ -110,7 +110,8 @@ pub fn build(root: &Path, options: &Options, progress: &dyn Progress, sink: &Dia
     let mut outputs = sink.accept(figures::files(full, &stills)).unwrap_or_default();
     let record = Record::of(full, &verdicts);
     let moved = sink.accept(record.moved_since(root)).unwrap_or_default();
-    let content = Content::Made(record.to_json().into_bytes());
+    let json = if options.goal == Goal::Compare { record.to_json_as_stored(root) } else { record.to_json() };
+    let content = Content::Made(json.into_bytes());
     outputs.push(Output { name: NUMBERS_FILE.into(), recipe: None, content });
     let mut drafts = Vec::new();
     for (writer, book) in &books {

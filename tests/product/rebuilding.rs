@@ -194,9 +194,11 @@ fn the_record_of_numbers_keeps_its_format() {
     let notes = with_check();
     notes.write("report/numbers.json", NUMBERS.replace("688", "700"));
     notes.run(&["build", "--format", "html"]).exits(0, &["1 printed number moved", "700 → 688"]);
-    assert_eq!(notes.read("report/numbers.json"), NUMBERS);
-    notes.edit("report/numbers.json", "\"format\": 1", "\"format\": 2");
-    notes.run(&["build", "--format", "html"]).exits(2, &["has format 2"]);
+    let current =
+        NUMBERS.replace("\"format\": 1", "\"format\": 2").replace("\"checks", "\"indirect\": [\n],\n\"checks");
+    assert_eq!(notes.read("report/numbers.json"), current);
+    notes.edit("report/numbers.json", "\"format\": 2", "\"format\": 3");
+    notes.run(&["build", "--format", "html"]).exits(2, &["has format 3"]);
 }
 
 #[test]

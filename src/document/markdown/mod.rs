@@ -72,6 +72,7 @@ pub fn parse(
         blocks,
         back_matter: Vec::new(),
         printed,
+        indirect: Vec::new(),
         inventory: Inventory::default(),
     };
     Ok((chapter, parser.warnings))

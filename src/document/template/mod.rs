@@ -1,85 +1,116 @@
-//! Expands a chapter's Tera tags.
+//! A chapter's tags: which stretches of its text, and which values, follow one another.
 //!
-//! Tera never sees the prose. It runs a skeleton in which each stretch of text is a marker, so its output says which
-//! stretches and which values follow one another, and every byte keeps its place in the source.
+//! Reading needs no findings, and turns the tags into a flat list of actions. Running that list gives ranges of the
+//! source and typed values, so no text is rewritten and no value is ever spelt as a marker.
+//!
+//! Expressions are Tera's. Its syntax tree is private, so `parse` builds our own; `evaluate` walks that, vets every
+//! operand, and has Tera apply each operator, filter and test.
 
-mod context;
+mod builtins;
+mod engine;
+mod evaluate;
 mod expression;
 mod filters;
+mod names;
+mod operators;
+mod parse;
+mod read;
+mod results;
+mod rounded;
+mod run;
+mod scope;
 mod tags;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
-use std::sync::Arc;
 
-pub use context::Results;
-use expression::Skeleton;
-use filters::Recorder;
+use expression::Expression;
+pub use results::Results;
+pub use tags::tag_length;
 
-use super::mapped::{self, Mapped, Part, VALUE};
 use super::printed::Printed;
-use crate::source::{Error, Result, Source};
+use crate::source::Span;
 
-/// The most bytes that a chapter may grow to, and the most that its skeleton may print.
-const MAX_EXPANDED_BYTES: usize = 16 << 20;
-const MAX_SKELETON_BYTES: usize = 8 << 20;
-
-/// The chapter's Markdown, with a marker for each of the values printed.
-pub fn expand(source: &Arc<Source>, results: &Results) -> Result<(Mapped, Vec<Printed>)> {
-    if let Some(at) = source.text.find(mapped::is_reserved) {
-        return Err(source.span(at..at + 1).error("the text holds a Unicode noncharacter").hint("delete it"));
-    }
-    let (stretches, tags) = tags::split(source, results)?;
-    let skeleton = Skeleton::of(&tags, results)?;
-    let (order, printed) = render(source, &skeleton, results)?;
-    Ok((assemble(source, &order, &stretches, &printed)?, printed))
+pub struct Template {
+    items: Vec<Item>,
+    /// Whether every statement that could steer the text was understood.
+    is_understood: bool,
 }
 
-fn render(source: &Arc<Source>, skeleton: &Skeleton, results: &Results) -> Result<(String, Vec<Printed>)> {
-    let mut tera = tera::Tera::new();
-    tera.autoescape_on(Vec::<&str>::new());
-    let recorder = Recorder::install(&mut tera);
-    let mut output = Limited(Vec::new());
-    let rendered = tera
-        .add_raw_template("chapter", &skeleton.text)
-        .and_then(|()| tera.render_to("chapter", results.context(), &mut output));
-    match rendered {
-        Ok(()) => Ok((String::from_utf8_lossy(&output.0).into_owned(), recorder.printed(skeleton, results)?)),
-        Err(error) if matches!(error.kind(), tera::ErrorKind::Io(_)) => {
-            let at = skeleton.first_loop.clone().unwrap_or_else(|| source.span(0..0));
-            Err(at.error("the loops of this chapter pass the limit of about a million turns"))
+/// A part of the chapter, by its range in the source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Step {
+    Text(Range<usize>),
+    /// A whole `{{ … }}`. `printed` indexes `Expansion::printed`, unless the tag failed or its run is unavailable.
+    Value {
+        tag: Range<usize>,
+        printed: Option<usize>,
+    },
+}
+
+pub struct Expansion {
+    pub steps: Vec<Step>,
+    pub printed: Vec<Printed>,
+    /// For each `if`, `elif` and `for` that was reached, how it came out each time.
+    pub decisions: Vec<Printed>,
+    /// False if a condition or a loop could not be evaluated, so that text is missing.
+    pub is_complete: bool,
+}
+
+struct Item {
+    action: Action,
+    /// Missing where the action needs none, or where a fault has been reported.
+    expression: Option<Expression>,
+}
+
+enum Action {
+    Text(Range<usize>),
+    Print(Span),
+    Set {
+        name: String,
+        is_global: bool,
+    },
+    If(Fork),
+    /// Ends a branch by going on after the `endif` of the `If` at this index.
+    Leave(usize),
+    For(Fork, Vec<String>),
+    /// Ends a loop's body.
+    Repeat,
+    Break,
+    Continue,
+}
+
+/// Where a condition or a loop leads, as indices of items.
+struct Fork {
+    statement: Span,
+    /// The next `elif` or the `else`; failing both, the end.
+    otherwise: usize,
+    end: usize,
+}
+
+impl Action {
+    fn fork(&self) -> Option<&Fork> {
+        match self {
+            Self::If(fork) | Self::For(fork, _) => Some(fork),
+            _ => None,
         }
-        Err(error) => Err(recorder.unknown(skeleton).unwrap_or_else(|| skeleton.translate(&error, source))),
     }
 }
 
-fn assemble(source: &Arc<Source>, order: &str, stretches: &[Range<usize>], printed: &[Printed]) -> Result<Mapped> {
-    let mut expanded = Mapped::empty(source);
-    for (_, part) in mapped::parts(order) {
-        match part {
-            Part::Lifted(index) => expanded.copy_source(stretches[index].clone()),
-            Part::Value(index) => expanded.insert(&mapped::marker(VALUE, index), &printed[index].span),
-            Part::Text(_) => {}
-        }
-        if expanded.text.len() > MAX_EXPANDED_BYTES {
-            let limit = MAX_EXPANDED_BYTES >> 20;
-            return Err(Error::new(format!("{} expands past the limit of {limit} MB", source.name)));
-        }
-    }
-    Ok(expanded)
-}
-
-/// Output that refuses to grow without end. Every turn of a loop prints a marker, so this bounds the time too.
-struct Limited(Vec<u8>);
-
-impl std::io::Write for Limited {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        if self.0.len() > MAX_SKELETON_BYTES {
-            return Err(std::io::ErrorKind::FileTooLarge.into());
-        }
-        self.0.write(bytes)
+impl Template {
+    /// Where in the source the first `if` or `for` is.
+    pub fn first_branch(&self) -> Option<usize> {
+        self.items.iter().find_map(|item| item.action.fork()).map(|fork| fork.statement.range.start)
     }
 
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
+    /// Every stretch of text and every `{{ … }}` once, in the order of the source.
+    pub fn as_written(&self) -> Vec<Step> {
+        let step = |item: &Item| match &item.action {
+            Action::Text(range) => Some(Step::Text(range.clone())),
+            Action::Print(tag) => Some(Step::Value { tag: tag.range.clone(), printed: None }),
+            _ => None,
+        };
+        self.items.iter().filter_map(step).collect()
     }
 }

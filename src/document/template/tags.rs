@@ -1,15 +1,11 @@
-//! Splits a chapter into stretches of text and the tags between them.
+//! Finds where a tag ends, and splits it into tokens.
 
-use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Results;
-use crate::document::verbatim::verbatim_ranges;
-use crate::source::{Result, Source, Span};
+use crate::source::{Error, Source, Span};
 
-pub const STATEMENTS: [&str; 10] =
-    ["if", "elif", "else", "endif", "for", "endfor", "set", "set_global", "break", "continue"];
+const MAX_TAG_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TokenKind {
@@ -42,106 +38,71 @@ impl Tag {
     }
 }
 
-/// There is one more stretch than there are tags: tag `i` stands between stretches `i` and `i + 1`.
-pub fn split(source: &Arc<Source>, results: &Results) -> Result<(Vec<Range<usize>>, Vec<Tag>)> {
-    let text = source.text.as_str();
-    let mut verbatim = verbatim_ranges(text);
-    let (mut stretches, mut tags) = (Vec::new(), Vec::new());
-    let (mut stretch_start, mut at) = (0, 0);
-    let mut open_raw: Option<Span> = None;
-    let mut variables = HashSet::new();
-    while let Some(found) = text[at..].find('{') {
-        at += found;
-        while verbatim.pop_front_if(|range| range.end <= at).is_some() {}
-        if let Some(range) = verbatim.front().filter(|range| range.contains(&at)) {
-            at = range.end;
-            continue;
-        }
-        let is_tag = opens_tag(&text[at..])
-            && (open_raw.is_none() || text[at + 2..].trim_start_matches('-').trim_start().starts_with("endraw"));
-        if !is_tag {
-            if open_raw.is_none() {
-                refuse_cramped(source, at, results, &variables)?;
-            }
-            at += 1;
-            continue;
-        }
-        let tag = read_tag(source, at)?;
-        let removed = removed_range(text, &tag);
-        stretches.push(stretch_start..removed.start.max(stretch_start));
-        (stretch_start, at) = (removed.end, removed.end);
-        match tag.word(0) {
-            "raw" if !tag.prints => open_raw = Some(tag.span.clone()),
-            "endraw" if open_raw.is_none() => return Err(tag.span.error("this `endraw` closes no `raw`")),
-            "endraw" => open_raw = None,
-            "for" | "set" | "set_global" => drop(variables.insert(tag.word(1).to_owned())),
-            _ => {}
-        }
-        tags.push(tag);
-    }
-    stretches.push(stretch_start..text.len());
-    open_raw
-        .map_or(Ok((stretches, tags)), |span| Err(span.error("this `raw` is never closed").hint("add `{% endraw %}`")))
+/// A tag that cannot be read.
+pub struct Malformed {
+    pub error: Error,
+    /// How far into the source the attempt got.
+    pub end: usize,
 }
 
-fn opens_tag(text: &str) -> bool {
+/// The length of the well-formed tag at the start of `text`.
+pub fn tag_length(text: &str) -> Option<usize> {
+    let mut is_empty = true;
+    let length = opens_tag(text).then(|| scan(text, |_, _| is_empty = false))?.ok()?;
+    (!is_empty).then_some(length)
+}
+
+pub fn opens_tag(text: &str) -> bool {
     let after = text.strip_prefix("{{").or(text.strip_prefix("{%"));
     after.is_some_and(|after| after.strip_prefix('-').unwrap_or(after).starts_with(char::is_whitespace))
 }
 
-fn word_length(text: &str) -> usize {
+pub fn word_length(text: &str) -> usize {
     text.find(|c: char| !(c.is_alphanumeric() || c == '_')).unwrap_or(text.len())
 }
 
-/// A tag typed without its space would be printed as it stands, in place of the number.
-fn refuse_cramped(source: &Arc<Source>, at: usize, results: &Results, variables: &HashSet<String>) -> Result<()> {
-    let Some((opener, after)) = source.text[at..].split_at_checked(2) else { return Ok(()) };
-    let name = after.strip_prefix('-').unwrap_or(after);
-    let (word, rest) = name.split_at(word_length(name));
-    let cramped = match opener {
-        "{{" if variables.contains(word) => {
-            rest.trim_start_matches(' ').starts_with("}}") || rest.starts_with(['[', '.'])
+/// Reads the tag that opens at `start`.
+pub fn read_tag(source: &Arc<Source>, start: usize) -> Result<Tag, Malformed> {
+    let text = &source.text[start..];
+    let span = |range: Range<usize>| source.span(start + range.start..start + range.end);
+    let prints = text.starts_with("{{");
+    let mut tokens = Vec::new();
+    let (error, length) = match scan(text, |kind, range| tokens.push(Token { kind, span: span(range) })) {
+        Ok(length) if tokens.is_empty() => (span(0..length).error("this tag is empty"), length),
+        Ok(length) => return Ok(Tag { prints, tokens, span: span(0..length) }),
+        Err(length) if length >= MAX_TAG_BYTES => {
+            (span(0..2).error(format!("this tag is longer than the limit of {} kB", MAX_TAG_BYTES >> 10)), length)
         }
-        "{{" => results.has_run(word) && rest.strip_prefix('.').is_some_and(|rest| word_length(rest) > 0),
-        "{%" => STATEMENTS.contains(&word),
-        _ => false,
+        Err(length) => {
+            let error = span(0..2).error(format!("this tag is never closed by `{}`", closer(text)));
+            (error.hint("if this is LaTeX, put no space after the two braces"), length)
+        }
     };
-    if cramped {
-        let span = source.span(at..source.text.len() - rest.len());
-        return Err(span
-            .error(format!("a tag needs a space after `{opener}`"))
-            .hint(format!("write `{opener} {word}…`")));
-    }
-    Ok(())
+    Err(Malformed { error, end: start + length })
 }
 
-fn read_tag(source: &Arc<Source>, start: usize) -> Result<Tag> {
-    let text = source.text.as_str();
-    let prints = text[start..].starts_with("{{");
-    let closer = if prints { "}}" } else { "%}" };
-    let unclosed = || {
-        let error = source.span(start..start + 2).error(format!("this tag is never closed by `{closer}`"));
-        error.hint("if this is LaTeX, put no space after the two braces")
-    };
-    let mut at = start + 2 + usize::from(text[start + 2..].starts_with('-'));
-    let (mut tokens, mut braces) = (Vec::new(), 0_usize);
+fn closer(tag: &str) -> &'static str {
+    if tag.starts_with("{{") { "}}" } else { "%}" }
+}
+
+/// Passes on each token, and gives the length of the tag, or else the length that was searched for its end.
+fn scan(text: &str, mut found: impl FnMut(TokenKind, Range<usize>)) -> Result<usize, usize> {
+    let text = &text[..text.ceil_char_boundary(MAX_TAG_BYTES)];
+    let mut at = 2 + usize::from(text[2..].starts_with('-'));
+    let mut braces = 0_usize;
     loop {
         let rest = text[at..].trim_start();
-        if text[at..text.len() - rest.len()].contains("\n\n") {
-            return Err(unclosed());
+        // No expression holds an opener, so that is the next tag.
+        if text[at..text.len() - rest.len()].contains("\n\n") || rest.starts_with("{{") || rest.starts_with("{%") {
+            return Err(at);
         }
         at = text.len() - rest.len();
-        if let Some(after) = rest.strip_prefix('-').unwrap_or(rest).strip_prefix(closer).filter(|_| braces == 0) {
-            let span = source.span(start..text.len() - after.len());
-            return if tokens.is_empty() {
-                Err(span.error("this tag is empty"))
-            } else {
-                Ok(Tag { prints, tokens, span })
-            };
+        if let Some(after) = rest.strip_prefix('-').unwrap_or(rest).strip_prefix(closer(text)).filter(|_| braces == 0) {
+            return Ok(text.len() - after.len());
         }
-        let (kind, length) = read_token(rest).ok_or_else(unclosed)?;
+        let (kind, length) = read_token(rest).ok_or_else(|| at + rest.find('\n').unwrap_or(rest.len()))?;
         braces = (braces + usize::from(rest.starts_with('{'))).saturating_sub(usize::from(rest.starts_with('}')));
-        tokens.push(Token { kind, span: source.span(at..at + length) });
+        found(kind, at..at + length);
         at += length;
     }
 }
@@ -161,7 +122,10 @@ fn read_token(text: &str) -> Option<(TokenKind, usize)> {
         }
         '0'..='9' => (TokenKind::Number, number_length(text)),
         _ if word_length(text) > 0 => (TokenKind::Word, word_length(text)),
-        _ if ["==", "!=", "<=", ">=", "?.", "?["].iter().any(|pair| text.starts_with(pair)) => (TokenKind::Symbol, 2),
+        _ if text.starts_with("...") => (TokenKind::Symbol, 3),
+        _ if ["==", "!=", "<=", ">=", "**", "//", "?.", "?["].iter().any(|pair| text.starts_with(pair)) => {
+            (TokenKind::Symbol, 2)
+        }
         _ => (TokenKind::Symbol, first.len_utf8()),
     })
 }
@@ -169,18 +133,18 @@ fn read_token(text: &str) -> Option<(TokenKind, usize)> {
 fn number_length(text: &str) -> usize {
     let digits_from = |at: usize| text[at..].bytes().take_while(u8::is_ascii_digit).count();
     let mut end = digits_from(0);
-    for leads in [&["."][..], &["e-", "e+", "e"]] {
-        if let Some(lead) =
-            leads.iter().find(|lead| text[end..].starts_with(**lead) && digits_from(end + lead.len()) > 0)
-        {
-            end += lead.len() + digits_from(end + lead.len());
-        }
+    if text[end..].starts_with('.') {
+        end += 1 + digits_from(end + 1);
     }
-    end
+    let leads_exponent = |lead: &&str| text[end..].starts_with(lead) && digits_from(end + lead.len()) > 0;
+    ["e-", "e+", "e"]
+        .into_iter()
+        .find(leads_exponent)
+        .map_or(end, |lead| end + lead.len() + digits_from(end + lead.len()))
 }
 
 /// The tag with the white space that goes with it: what a `-` trims, or the whole line if a statement is alone on it.
-fn removed_range(text: &str, tag: &Tag) -> Range<usize> {
+pub fn removed_range(text: &str, tag: &Tag) -> Range<usize> {
     let Range { start, end } = tag.span.range;
     let (before, after) = (text[..start].trim_end_matches([' ', '\t']), text[end..].trim_start_matches([' ', '\t']));
     let alone = (before.is_empty() || before.ends_with('\n')) && (after.is_empty() || after.starts_with('\n'));

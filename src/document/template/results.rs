@@ -5,54 +5,64 @@ use indexmap::IndexMap;
 use crate::document::printed::Address;
 use crate::findings::{Findings, Step, Value, ValuePath, Values};
 use crate::project::Project;
-use crate::source::{Error, closest, did_you_mean};
+use crate::source::{Error, Result, closest, did_you_mean};
 
-pub struct Results {
-    /// For each run: its values, `params` and `tables`.
-    runs: IndexMap<String, Values>,
-    context: tera::Context,
+/// Every run of the project. One that failed, or was not started, has no findings.
+pub struct Results(IndexMap<String, Option<Run>>);
+
+/// A run's values, `params` and `tables`.
+struct Run {
+    values: Values,
+    for_tera: tera::Value,
 }
 
 impl Results {
     pub fn new(project: &Project, findings: &IndexMap<String, Findings>) -> Self {
-        let mut results = Self { runs: IndexMap::new(), context: tera::Context::new() };
-        for (name, findings) in findings {
+        let values = |findings: &Findings, params: &Values| {
             let tables = findings.tables.iter().map(|(name, table)| {
                 let parts = [("columns", table.columns.clone().into()), ("rows", table.rows.clone().into())];
                 (name.clone(), Value::Map(parts.into_iter().map(|(key, part)| (key.to_owned(), part)).collect()))
             });
             let mut values = findings.values.clone();
-            values.insert("params".into(), Value::Map(project.runs[name].params.clone()));
+            values.insert("params".into(), Value::Map(params.clone()));
             values.insert("tables".into(), Value::Map(tables.collect()));
-            results.context.insert(name.clone(), &values);
-            results.runs.insert(name.clone(), values);
+            values
+        };
+        let runs = project.runs.iter();
+        Self::of(runs.map(|(name, run)| (name.clone(), findings.get(name).map(|found| values(found, &run.params)))))
+    }
+
+    /// From each run's name and, if it has findings, all that a tag can name in it.
+    pub fn of(runs: impl IntoIterator<Item = (String, Option<Values>)>) -> Self {
+        let run = |values: Values| Run { for_tera: tera::Value::from_serializable(&values), values };
+        Self(runs.into_iter().map(|(name, values)| (name, values.map(run))).collect())
+    }
+
+    /// All of one run, which is undefined if there is no such run.
+    pub(super) fn run(&self, name: &str) -> Result<tera::Value> {
+        match self.0.get(name) {
+            Some(Some(run)) => Ok(run.for_tera.clone()),
+            Some(None) => Err(Error::reported()),
+            None => Ok(tera::Value::undefined()),
         }
-        results
     }
 
-    pub(super) fn context(&self) -> &tera::Context {
-        &self.context
-    }
-
-    pub(super) fn run_names(&self) -> impl Iterator<Item = &String> {
-        self.runs.keys()
-    }
-
-    pub(super) fn has_run(&self, name: &str) -> bool {
-        self.runs.contains_key(name)
+    fn values(&self, run: &str) -> Option<&Values> {
+        Some(&self.0.get(run)?.as_ref()?.values)
     }
 
     pub(super) fn get(&self, address: &Address) -> Option<&Value> {
-        address.path.get(self.runs.get(&address.run)?)
+        address.path.get(self.values(&address.run)?)
     }
 
     /// Explains a name in `address` that does not exist. An index is left to the moment it is used.
     pub(super) fn misspelling(&self, address: &Address) -> Option<Error> {
         let Address { run, path } = address;
-        let values = &self.runs[run];
+        let values = self.values(run)?;
         if !values.contains_key(&path.name) {
             let error = Error::new(format!("run `{run}` has no value `{}`", path.name));
-            let is_parameter = matches!(&values["params"], Value::Map(params) if params.contains_key(&path.name));
+            let is_parameter =
+                matches!(values.get("params"), Some(Value::Map(params)) if params.contains_key(&path.name));
             let meant =
                 if is_parameter { Some(format!("params.{}", path.name)) } else { closest(&path.name, values.keys()) };
             let hint = meant.map(|name| format!("did you mean `{run}.{name}`?"));
