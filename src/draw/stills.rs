@@ -40,6 +40,8 @@ pub struct Still {
     /// The same for a place narrower than the column, if that is where it stands.
     narrowed: Option<Sheet>,
     pub multiples: Option<Sheet>,
+    /// In such a place, a file for each panel that is printed, so that they can stand one above another.
+    pub stacked: Vec<Svg>,
     warnings: Vec<String>,
 }
 
@@ -88,7 +90,10 @@ impl Drawer<'_> {
         let settings: Vec<_> = all(view.multiples.par_iter().map(setting).collect::<Vec<_>>())?;
         let multiples =
             (!settings.is_empty()).then(|| figure::multiples(&printed, &settings, typesetter)).transpose()?;
+        let stacked = narrowed.iter().flat_map(|narrowed| &multiples.as_ref().unwrap_or(narrowed).panels);
+        let alone = |panel: &figure::Panel| Sheet::from(&Drawing { panels: vec![panel.clone()], warnings: Vec::new() });
         Ok(Still {
+            stacked: stacked.map(|panel| alone(panel).whole).collect(),
             printed: Sheet::from(&drawing),
             narrowed: narrowed.as_ref().map(Sheet::from),
             multiples: multiples.as_ref().map(Sheet::from),

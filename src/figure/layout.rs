@@ -48,12 +48,10 @@ impl Layout {
         Self::with_room_for(printed, &[printed], panel_width(printed.each_panel().len()), typesetter)
     }
 
-    /// For a place so narrow that `across` of them fit across the column. Several panels are left as they are.
+    /// For a place so narrow that `across` of them fit across the column.
     pub fn narrowed(printed: &Plot, across: usize, typesetter: &Typesetter) -> Result<Self> {
-        match printed.each_panel() {
-            [_] => Self::with_room_for(printed, &[printed], panel_width(across.min(3)), typesetter),
-            _ => Self::of(printed, typesetter),
-        }
+        let width = panel_width(printed.each_panel().len()).min(panel_width(across.min(3)));
+        Self::with_room_for(printed, &[printed], width, typesetter)
     }
 
     /// Panels `width` wide, with room for the title and legend of each of `frames`.

@@ -38,7 +38,7 @@ impl<'a> Writer<'a> {
             }
             Content::Table(table) => self.table(table),
             Content::Blocks(blocks) => {
-                self.enclosed("[#figure-blocks", blocks);
+                self.enclosed(&format!("[#figure-blocks(sticky: {})", !figure.has_caption_above()), blocks);
                 self.push("]");
             }
         }
@@ -58,10 +58,13 @@ impl<'a> Writer<'a> {
 
     fn plot(&mut self, view: &PlotView, alt: &str, readouts: &'a [(Vec<Inline>, usize)]) {
         let still = &self.stills[view];
-        let svg = &still.multiples.as_ref().unwrap_or(still.in_text()).whole;
-        self.push("[#fit-page(");
-        self.image(svg.text.as_bytes(), "svg", alt, Some((svg.width / COLUMN_WIDTH / self.share).min(1.0)));
-        self.push(")");
+        let whole = &still.multiples.as_ref().unwrap_or(&still.printed).whole;
+        self.push("[");
+        for svg in if still.stacked.is_empty() { std::slice::from_ref(whole) } else { &still.stacked[..] } {
+            self.push("#fit-page(");
+            self.image(svg.text.as_bytes(), "svg", alt, Some((svg.width / COLUMN_WIDTH / self.share).min(1.0)));
+            self.push(")");
+        }
         // Readouts describe the printed setting alone.
         if still.multiples.is_none() && !readouts.is_empty() {
             self.push("#readouts(");

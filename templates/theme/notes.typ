@@ -44,10 +44,15 @@
   terms(tight: false, ..items)
 }
 
-#let side-by-side(widths, ..cells) = block(above: 1.1em, below: 1.1em, grid(columns: widths, column-gutter: 0.9em, ..cells))
+#let side-by-side(widths, ..cells) = block(above: 1.1em, below: 1.1em, grid(columns: widths, column-gutter: 1.3em, ..cells))
 
-// Code and lists in a figure start at the left, like any other.
-#let figure-blocks(body) = block(width: 100%, { show raw.where(block: true): set align(left); show list: set align(left); show enum: set align(left); body })
+// Code and lists in a figure start at the left, like any other. With `sticky`, the caption below stays with them.
+#let figure-blocks(sticky: false, body) = block(width: 100%, sticky: sticky, {
+  show raw.where(block: true): set align(left)
+  show list: set align(left)
+  show enum: set align(left)
+  body
+})
 
 #let algorithm(heading, title, body) = block(width: 100%, above: 1.3em, below: 1.3em, stroke: (y: 0.8pt + ink), inset: (bottom: 0.6em), {
   block(width: 100%, sticky: true, below: 0.7em, inset: (y: 0.5em), stroke: (bottom: 0.4pt + ink))[#strong(heading) #title]

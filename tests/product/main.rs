@@ -13,4 +13,5 @@ mod rebuilding;
 mod released;
 mod serve;
 mod starter;
+mod structure;
 mod support;

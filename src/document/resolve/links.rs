@@ -9,6 +9,8 @@ use crate::document::tree::{Chapter, Edition, Inline, Target};
 use crate::document::walk::{Node, walk};
 use crate::source::{Diagnostics, Error, Span, did_you_mean};
 
+pub const NOT_FOR_STUDENTS: &str = "it is not in the student edition; only what is hidden too may refer to it";
+
 pub fn follow(chapters: &mut [Chapter], index: &Index, edition: Edition, sink: &Diagnostics) {
     let names = chapters.iter().map(|chapter| (chapter.name.clone(), local_names(chapter, index))).collect();
     let places = Places { index, names };
@@ -85,13 +87,12 @@ impl Places<'_> {
     }
 }
 
-/// Nothing in this edition has the id.
+/// Nothing in this edition has the id. The message is the same in both, so a fault that both have is told once.
 pub fn missing(id: &str, index: &Index, edition: Edition, span: &Span) -> Error {
-    if edition == Edition::Student {
-        let error = span.error(format!("`{id}` is not in the student edition"));
-        return error.hint("only a solution may refer to what is inside a solution");
-    }
-    let hint = did_you_mean(id, index.entries.keys()).unwrap_or("no label or heading has this id".into());
+    let hint = match edition {
+        Edition::Student => NOT_FOR_STUDENTS.into(),
+        Edition::Full => did_you_mean(id, index.entries.keys()).unwrap_or("no label or heading has this id".into()),
+    };
     span.error(format!("unknown reference `{id}`")).hint(hint)
 }
 
