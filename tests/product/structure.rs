@@ -187,7 +187,7 @@ fn notes_are_numbered_in_reading_order() {
 fn what_is_hidden_reaches_no_title_id_or_bookmark() {
     let hidden = |words: &str| format!("[{words}]{{.content-hidden when-profile=\"student\"}}");
     let notes = book(&format!(
-        "# One {0}\n\n## Part {0}\n\n## {0}\n\n![Plot {0}](plot:lab.fit){{#fig-a}}\n\n\
+        "# One {0}\n\n## Part {0}\n\n## {0}\n\n| a {0} |\n|---|\n\n: Caption {0} {{#fig-a}}\n\n\
          ::: {{.content-hidden when-profile=\"student\"}}\n## Zebra section\n\n![Zebra.](table:lab.words){{#fig-zebra}}\n:::\n\n\
          ::: {{.content-visible when-profile=\"student\"}}\n![Yours.](plot:lab.fit){{#fig-yours}}\n:::\n\n\
          ![Last.](plot:lab.fit){{#fig-last}}",
