@@ -4,15 +4,15 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::source::Result;
 
 const MAX_BYTES: u64 = 1 << 30;
 
 /// The hash of a result's inputs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Key([u8; 32]);
 
 impl Key {
@@ -25,6 +25,10 @@ impl Key {
 
     pub fn of_bytes(bytes: &[u8]) -> Self {
         Self(blake3::hash(bytes).into())
+    }
+
+    pub fn of_file(path: &Path) -> std::io::Result<Self> {
+        Ok(Self(blake3::Hasher::new().update_reader(std::fs::File::open(path)?)?.finalize().into()))
     }
 }
 
@@ -68,6 +72,23 @@ impl Cache {
         compute: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
         self.get(key).map_or_else(|| compute().inspect(|value| self.put(key, value)), Ok)
+    }
+
+    /// Keeps a copy of a file, which may be too large to hold in memory, under the hash of its content.
+    pub fn put_file(&self, key: Key, path: &Path) {
+        let Some(folder) = &self.folder else { return };
+        self.grew.store(true, Ordering::Relaxed);
+        let _ = tempfile::NamedTempFile::new_in(folder).and_then(|file| {
+            std::fs::copy(path, file.path())?;
+            Ok(file.persist(folder.join(key.to_string()))?)
+        });
+    }
+
+    /// Writes the file with this hash to `path`, and says whether it was there and whole.
+    pub fn copy_file(&self, key: Key, path: &Path) -> bool {
+        let is_copied =
+            self.folder.as_ref().is_some_and(|folder| std::fs::copy(folder.join(key.to_string()), path).is_ok());
+        is_copied && Key::of_file(path).is_ok_and(|found| found == key)
     }
 
     /// Once the cache is over its size, removes the oldest entries until it is half as large.

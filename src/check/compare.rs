@@ -14,17 +14,24 @@ pub fn compare(expected: &Expected, got: &Value) -> Outcome {
         Expected::Near { value, rel, abs, each } => {
             let largest = largest(value);
             let allowed = |own: f64| rel.unwrap_or(0.0) * if *each { own.abs() } else { largest } + abs.unwrap_or(0.0);
-            entry_by_entry(value, got, &|value, got| match (value.as_f64(), got.as_f64()) {
-                (Some(value), Some(got)) if value.is_finite() => within(allowed(value), value, got),
+            entry_by_entry(value, got, &|value, got| match value.as_f64() {
+                Some(own) if own.is_finite() => within(allowed(own), value, got),
                 _ => require(value == got),
             })
         }
         Expected::Between { min, max } => between(*min, *max, got),
-        Expected::Printed(figure) => match (Figure::parse(figure), got.as_f64()) {
-            // A tie may have been rounded either way, and neither side of it is exact in binary.
-            (Some(Figure { value, margin }), Some(got)) => within(margin + f64::EPSILON * value.abs(), value, got),
-            _ => Err(None),
+        Expected::Printed(figure) => as_printed(&Figure::parse(figure).ok_or(None)?, got),
+    }
+}
+
+fn as_printed(figure: &Figure, got: &Value) -> Outcome {
+    match &figure.integer {
+        Some(digits) if figure.is_too_fine() => match (Value::of_integer(digits), got) {
+            (_, Value::Text(text)) => require(text == digits),
+            (Some(value), _) => within(figure.margin, &value, got),
+            (None, _) => Err(Some("no number here has so many digits; a run can give them as text".into())),
         },
+        _ => within(figure.allowed(), &figure.value.into(), got),
     }
 }
 
@@ -42,20 +49,21 @@ fn exactly(value: &Value, got: &Value) -> Outcome {
     }
 }
 
-fn within(allowed: f64, value: f64, got: f64) -> Outcome {
-    let distance = (got - value).abs();
+fn within(allowed: f64, value: &Value, got: &Value) -> Outcome {
+    let distance = got.minus(value).ok_or(None)?.abs();
     let rough = |number| Number::significant(number, 3).trimmed();
     require(distance <= allowed).map_err(|_| {
-        got.is_finite().then(|| format!("off by {}, where {} is allowed", rough(distance), rough(allowed)))
+        distance.is_finite().then(|| format!("off by {}, where {} is allowed", rough(distance), rough(allowed)))
     })
 }
 
 fn between(min: Option<f64>, max: Option<f64>, got: &Value) -> Outcome {
     match got {
         Value::List(items) if !items.is_empty() => items.iter().try_for_each(|item| between(min, max, item)),
-        _ => require(
-            got.as_f64().is_some_and(|got| min.is_none_or(|min| got >= min) && max.is_none_or(|max| got <= max)),
-        ),
+        _ => {
+            let above = |bound: f64| got.minus(&bound.into()).unwrap_or(f64::NAN);
+            require(min.is_none_or(|min| above(min) >= 0.0) && max.is_none_or(|max| above(max) <= 0.0))
+        }
     }
 }
 

@@ -21,19 +21,19 @@ pub struct Verdict {
     hint: Option<String>,
 }
 
-/// One verdict for each reference, in order, given the findings of each run at its printed setting.
+/// One verdict for each reference, in order, given the findings of each run at its printed setting. A run
+/// that has none has failed or was not started, and its references get no verdict.
 pub fn verdicts(project: &Project, findings: &IndexMap<String, Findings>) -> Vec<Verdict> {
-    let nothing = Findings::default();
     let verdict = |reference: &Reference| {
-        let findings = findings.get(&reference.run).unwrap_or(&nothing);
+        let findings = findings.get(&reference.run)?;
         let got = findings.look_up(&reference.path, &project.runs[&reference.run].params);
         let fault = match &got {
             Some(got) => compare::compare(&reference.expected, got).err(),
             None => Some(findings.nearest(&reference.path)),
         };
-        Verdict { reference: reference.clone(), passed: fault.is_none(), got, hint: fault.flatten() }
+        Some(Verdict { reference: reference.clone(), passed: fault.is_none(), got, hint: fault.flatten() })
     };
-    project.references.iter().map(verdict).collect()
+    project.references.iter().filter_map(verdict).collect()
 }
 
 impl Verdict {

@@ -4,7 +4,8 @@ use crate::source::Result;
 
 const FINDINGS: &str = r#"{
     "values": {"steps": 688, "loss": 9.7712e-9, "point": [-0.000988, 1e-9], "outcome": "converged", "escape": null,
-               "times": [1.5, null], "fit": {"slope": 2.01}, "ratio": 1.0000001},
+               "times": [1.5, null], "fit": {"slope": 2.01}, "ratio": 1.0000001,
+               "odd": 9007199254740993, "round": 1.5511210043330986e25},
     "tables": {"errors": {"columns": ["n", "error"], "rows": [[10, 0.125]]}}}"#;
 
 fn check(lines: &str) -> Result<Vec<Verdict>> {
@@ -30,6 +31,11 @@ fn each_form_passes_a_right_value_and_fails_a_wrong_one() {
         ("escape", "{ none = true }", "{ min = 0 }"),
         ("fit.slope", "2.01", "2.02"),
         ("ratio", "1.0", "1"),
+        ("odd", "9007199254740993", "9007199254740992"),
+        ("odd", "{ value = 9007199254740993, abs = 0.5 }", "{ value = 9007199254740992, abs = 0.5 }"),
+        ("odd", "{ min = 9007199254740992 }", "{ max = 9007199254740992 }"),
+        ("odd", "{ printed = '9007199254740993' }", "{ printed = '9007199254740992' }"),
+        ("round", "{ printed = '1.55e25' }", "{ printed = '15511210043330985984000001' }"),
         ("params.eta", "0.6", "0.7"),
         ("'tables.errors.rows[0][1]'", "0.125", "10"),
     ];
@@ -74,4 +80,11 @@ fn a_check_that_decides_nothing_is_an_error_at_its_line() {
         let shown = check(lines).unwrap_err().to_string();
         assert!(shown.contains(&format!("checks/a.toml:{line}:")) && shown.contains(cause), "{lines}: {shown}");
     }
+}
+
+#[test]
+fn a_run_without_findings_has_no_verdicts() {
+    let files = [("r.toml", "[[check]]\nrun = 'a'\nsource = 'S'\nexpect.n = 1")];
+    let project = Folder::with("references = 'r.toml'\n[run.a]\ncommand = ['x']", &files).load().unwrap();
+    assert!(verdicts(&project, &IndexMap::new()).is_empty());
 }

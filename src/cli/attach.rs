@@ -32,7 +32,7 @@ pub struct Arguments {
 
 pub fn execute(root: &Path, arguments: &Arguments) -> Result<Outcome> {
     let [lecture, output] = [&arguments.lecture, &arguments.output].map(|path| from_here(root.join(path)));
-    let project = Project::load(root)?;
+    let project = Project::load(root, crate::experiments::ALL)?;
     let volume = arguments.chapter.as_ref().map_or(Ok(BOOK_PDF.to_owned()), |written| chapter(&project, written))?;
     attach::check(&lecture, &output)?;
     check_overwrite(&output, "pdf", b"%PDF")?;

@@ -5,12 +5,11 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::columns::aligned;
-use crate::cache::Cache;
 use crate::experiments::{self, Experiment};
 use crate::findings::{Findings, Table, Value};
 use crate::project::{Node, PROJECT_FILE, Project, RunKind, Setting};
-use crate::runner::Runner;
-use crate::source::{Error, Result, did_you_mean};
+use crate::runner::run_alone;
+use crate::source::{Diagnostics, Error, Report, Result, did_you_mean};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -54,18 +53,19 @@ fn of_project(root: &Path, written: &str, assignments: &[String]) -> Result<Find
     if name == written && !root.join(PROJECT_FILE).exists() {
         return Err(unknown("experiment", Vec::new()));
     }
-    let mut project = Project::load(root)?;
+    let project = Project::load(root, experiments::ALL)?;
     if !project.runs.contains_key(name) {
         return Err(unknown("experiment or run", project.runs.keys().map(String::as_str).collect()));
     }
-    crate::process::stop_children_on_interrupt();
-    project.runs.retain(|other, _| other == name);
-    project.runs[name].cache = false;
     let run = &project.runs[name];
     let experiment = if let RunKind::Builtin(experiment) = run.kind { Some(experiment) } else { None };
     let mut setting = Setting::new(run.params.clone(), experiment);
     assignments.iter().try_for_each(|assignment| assign(&mut setting, assignment))?;
-    Ok(Runner::new(&project, &Cache::disabled())?.run(run, &setting.values)?.findings)
+    let sink = Diagnostics::default();
+    let findings = run_alone(project, name, &setting.values, &sink);
+    let Report { warnings, errors } = sink.report();
+    warnings.iter().chain(&errors).for_each(|message| super::say(format_args!("{message}\n")));
+    findings
 }
 
 fn assign(setting: &mut Setting, assignment: &str) -> Result<()> {
@@ -74,6 +74,12 @@ fn assign(setting: &mut Setting, assignment: &str) -> Result<()> {
     };
     let value = match (Node::parse_value(written), written.parse::<f64>()) {
         (Some(value), _) => value,
+        (None, Ok(_)) if written.trim_start_matches(['-', '+']).bytes().all(|byte| byte.is_ascii_digit()) => {
+            Value::of_integer(written).ok_or_else(|| {
+                Error::new(format!("parameter `{name}` is set to {written}, which cannot be held exactly"))
+                    .hint("put the digits in quotes, or write a float such as 1.5e25")
+            })?
+        }
         // TOML refuses `.5` and `5.`, which people type.
         (None, Ok(number)) => number.into(),
         _ if written.starts_with(['[', '{', '"', '\'']) => {

@@ -28,7 +28,7 @@ pub struct Arguments {
 pub fn execute(root: &Path, arguments: &Arguments) -> Result<Outcome> {
     // Any other fault in the project can be mended while the page shows it.
     if !root.join(PROJECT_FILE).exists() {
-        Project::load(root)?;
+        Project::load(root, crate::experiments::ALL)?;
     }
     let preview = Preview::default();
     let address = listen(arguments.port, preview.clone())?;

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::findings::{Value, ValuePath, Values};
+use crate::findings::{Value, ValuePath};
 use crate::number::Number;
-use crate::project::{Expected, Project, Readout, Reference};
+use crate::project::{Cover, Project, Readout};
 use crate::source::Span;
 
 /// A value, parameter or table of one run.
@@ -21,21 +21,8 @@ impl Address {
     }
 
     /// The references that cover this value. One for a whole list is narrowed to the entry meant.
-    pub fn references<'a>(&'a self, project: &'a Project) -> impl Iterator<Item = Reference> + 'a {
-        let covering = project
-            .references
-            .iter()
-            .filter(|reference| reference.run == self.run && reference.path.contains(&self.path));
-        covering.map(|reference| {
-            let mut reference = reference.clone();
-            if let Expected::Exact(value) | Expected::Near { value, .. } = &mut reference.expected {
-                let entry =
-                    ValuePath { name: String::new(), steps: self.path.steps[reference.path.steps.len()..].to_vec() };
-                let whole = Values::from([(String::new(), std::mem::replace(value, Value::Null))]);
-                *value = entry.get(&whole).cloned().unwrap_or(Value::Null);
-            }
-            reference
-        })
+    pub fn references<'a>(&self, project: &'a Project) -> impl Iterator<Item = Cover<'a>> + use<'a> {
+        project.references.covering(&self.run, &self.path)
     }
 }
 

@@ -28,8 +28,7 @@ mod relaxation;
 mod saturation;
 mod saturation_simulation;
 
-use crate::findings::{Findings, Values};
-pub use parameters::{Parameter, Refusal};
+pub use crate::findings::{Experiment, Refusal};
 
 macro_rules! experiments {
     ($($name:ident,)*) => {
@@ -60,14 +59,6 @@ experiments! {
     plateau_sweep,
     adaptive,
     adaptive_simulation,
-}
-
-pub struct Experiment {
-    pub name: &'static str,
-    pub summary: &'static str,
-    pub parameters: fn() -> Vec<Parameter>,
-    /// Parameters that are not given take their defaults.
-    pub run: fn(&Values) -> Result<Findings, Refusal>,
 }
 
 pub fn find(name: &str) -> Option<&'static Experiment> {

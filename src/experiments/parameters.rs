@@ -1,41 +1,12 @@
 //! Declares an experiment's parameters once: name, type, default and meaning.
 
+pub use crate::findings::Refusal;
 use crate::findings::{Value, Values};
 use crate::source::did_you_mean;
-
-/// Why an experiment gives no findings at a setting.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Refusal {
-    /// The parameter at fault, when there is one.
-    pub parameter: Option<String>,
-    pub message: String,
-}
-
-impl Refusal {
-    pub fn new(message: impl Into<String>) -> Self {
-        Self { parameter: None, message: message.into() }
-    }
-
-    /// Reads "parameter `eta` must be positive" for the complaint "must be positive".
-    pub fn of(parameter: &str, complaint: impl std::fmt::Display) -> Self {
-        Self { parameter: Some(parameter.to_owned()), message: format!("parameter `{parameter}` {complaint}") }
-    }
-}
 
 /// Refuses `parameter` with `complaint` unless `holds`.
 pub fn require(holds: bool, parameter: &str, complaint: impl std::fmt::Display) -> Result<(), Refusal> {
     if holds { Ok(()) } else { Err(Refusal::of(parameter, complaint)) }
-}
-
-/// One parameter, as `companion list` shows it.
-pub struct Parameter {
-    pub name: &'static str,
-    pub meaning: &'static str,
-    pub default: Value,
-    /// What it accepts, as in "a number".
-    pub accepts: String,
-    /// Whether a value has the right type.
-    pub fits: fn(&Value) -> bool,
 }
 
 /// A type that a parameter can have.
@@ -121,9 +92,9 @@ macro_rules! parameters {
         }
 
         impl Parameters {
-            pub fn describe() -> Vec<$crate::experiments::Parameter> {
+            pub fn describe() -> Vec<$crate::findings::Parameter> {
                 use $crate::experiments::parameters::ParameterType;
-                vec![$($crate::experiments::Parameter {
+                vec![$($crate::findings::Parameter {
                     name: stringify!($name),
                     meaning: $meaning.trim(),
                     default: <$type as Into<$crate::findings::Value>>::into($default),

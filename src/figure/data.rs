@@ -31,16 +31,23 @@ pub fn csv(plot: &Plot) -> String {
     for (panel_number, panel) in (1..).zip(plot.each_panel()) {
         for (layer_number, layer) in (1..).zip(&panel.layers) {
             let [panel, number] = [panel_number, layer_number].map(|number: u32| number.to_string());
-            let label = layer.label.as_ref().or(layer.text.as_ref()).map_or("", String::as_str);
+            let label = layer.label.as_ref().or(layer.text.as_ref()).map_or(String::new(), |it| as_text(it));
             for (index, values) in rows(layer).enumerate() {
                 let step = if layer.play { layer.step(index).to_string() } else { String::new() };
                 let [x, y, low, high, z] =
                     values.map(|value| value.map(|value| format!("{value:?}")).unwrap_or_default());
-                write([&panel, &number, layer.mark.name(), label, &step, &x, &y, &low, &high, &z]);
+                write([&panel, &number, layer.mark.name(), &label, &step, &x, &y, &low, &high, &z]);
             }
         }
     }
     String::from_utf8(writer.into_inner().expect("writing to memory cannot fail")).expect("every cell is text")
+}
+
+/// A spreadsheet takes a cell that starts with one of these signs for a formula, unless an apostrophe comes first.
+fn as_text(label: &str) -> String {
+    let is_number = label.parse::<f64>().is_ok_and(f64::is_finite);
+    let is_formula = label.trim_start().starts_with(['=', '+', '-', '@']) && !is_number;
+    if is_formula { format!("'{label}") } else { label.to_owned() }
 }
 
 /// x, y, low, high and z.
@@ -81,6 +88,14 @@ mod tests {
             "3,heatmap,,,2.0,5.0,10.0",
         ];
         assert_eq!(csv(&plot).lines().collect_vec(), expected);
+    }
+
+    #[test]
+    fn no_label_is_a_formula_to_a_spreadsheet() {
+        let labels = ["=1+1", "+A1", "-A1", "@SUM(A1)", "\t=A1", "-0.5", "a=b"];
+        let written = csv(&Plot::default().layers(labels.map(|label| Layer::horizontal_rule(0.0).label(label))));
+        let cells = written.lines().skip(1).map(|row| row.split(',').nth(2).unwrap()).collect_vec();
+        assert_eq!(cells, ["'=1+1", "'+A1", "'-A1", "'@SUM(A1)", "'\t=A1", "-0.5", "a=b"]);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! What every experiment returns: values, tables, plots and images, as plain data.
 
+mod experiment;
 mod look_up;
 mod path;
 mod plot;
@@ -7,8 +8,10 @@ mod validate;
 mod value;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+pub use experiment::{Experiment, Parameter, Refusal};
 pub use path::{Step, ValuePath};
 pub use plot::{Axis, Color, Dash, Layer, Legend, Mark, Marker, Plot, Scale, Series};
 pub use value::{Value, Values};
@@ -56,6 +59,12 @@ impl Table {
     ) -> Self {
         Self { columns: columns.into_iter().map(Into::into).collect(), rows: rows.into_iter().collect() }
     }
+}
+
+/// The column that `name` means: the one so spelt or else, if there is only one, the one that differs just in case.
+pub fn column_named(heads: &[String], name: &str) -> Option<usize> {
+    let in_any_case = || heads.iter().positions(|head| head.to_lowercase() == name.to_lowercase()).exactly_one().ok();
+    heads.iter().position(|head| head == name).or_else(in_any_case)
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

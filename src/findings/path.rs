@@ -41,11 +41,7 @@ impl ValuePath {
     }
 
     pub fn get<'a>(&self, values: &'a Values) -> Option<&'a Value> {
-        self.steps.iter().try_fold(values.get(&self.name)?, |value, step| match (value, step) {
-            (Value::List(items), Step::Index(index)) => items.get(*index),
-            (Value::Map(entries), Step::Key(key)) => entries.get(key),
-            _ => None,
-        })
+        values.get(&self.name)?.part(&self.steps)
     }
 
     pub fn get_mut<'a>(&self, values: &'a mut Values) -> Option<&'a mut Value> {
@@ -59,6 +55,21 @@ impl ValuePath {
     /// Whether `inner` is this value or a part of it.
     pub fn contains(&self, inner: &Self) -> bool {
         self.name == inner.name && inner.steps.starts_with(&self.steps)
+    }
+
+    /// Every path that contains this one, from the bare name to this one itself.
+    pub fn and_holders(&self) -> impl Iterator<Item = Self> {
+        (0..=self.steps.len()).map(|length| Self { name: self.name.clone(), steps: self.steps[..length].to_vec() })
+    }
+}
+
+impl Value {
+    pub fn part(&self, steps: &[Step]) -> Option<&Self> {
+        steps.iter().try_fold(self, |value, step| match (value, step) {
+            (Self::List(items), Step::Index(index)) => items.get(*index),
+            (Self::Map(entries), Step::Key(key)) => entries.get(key),
+            _ => None,
+        })
     }
 }
 

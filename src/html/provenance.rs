@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::document::{Chapter, Materials, Origin, Printed};
 use crate::findings::Value;
-use crate::project::{Project, Reference, Run, RunKind};
+use crate::project::{Cover, Project, Run, RunKind};
 
 /// A list or a text is cut to this many characters.
 const MOST_SHOWN: usize = 240;
@@ -20,7 +20,10 @@ pub fn of(chapter: &Chapter, materials: &Materials) -> serde_json::Value {
 }
 
 pub fn in_full(value: &Value) -> String {
-    let text = value.to_string();
+    cut(value.to_string())
+}
+
+fn cut(text: String) -> String {
     text.char_indices().nth(MOST_SHOWN).map_or(text.clone(), |(cut, _)| format!("{}…", &text[..cut]))
 }
 
@@ -28,7 +31,7 @@ fn run(run: &Run) -> serde_json::Value {
     let what = match &run.kind {
         RunKind::Builtin(experiment) => experiment.name.to_owned(),
         RunKind::Command { arguments, .. } => arguments.join(" "),
-        RunKind::Data { file, .. } => file.clone(),
+        RunKind::Data { file, .. } => file.value.clone(),
     };
     json!({ "what": what, "params": run.params.iter().map(|(name, value)| format!("{name} = {}", in_full(value))).join(", ") })
 }
@@ -39,7 +42,7 @@ fn value(printed: &Printed, project: &Project) -> serde_json::Value {
     match &printed.origin {
         Origin::Exact(address) => {
             let check =
-                |reference: Reference| json!([reference.expected_text(), reference.tolerance_text(), reference.source]);
+                |cover: Cover| json!([cut(cover.expected_text()), cover.tolerance_text(), cover.reference.source]);
             let checks = address.references(project).map(check).collect_vec();
             json!({ "name": address.to_string(), "full": full, "runs": runs, "checks": checks, "given": address.is_parameter() })
         }

@@ -21,7 +21,7 @@ use crate::draw::{self, Drawer};
 use crate::progress::Progress;
 use crate::project::Project;
 use crate::publish::{self, Content, Ledger, Lock, Output, Owned, REPORT, STUDENT_REPORT};
-use crate::runner::{Printed, Runner};
+use crate::runner::Runner;
 use crate::source::{Diagnostics, Error, Result, Severity};
 use crate::theme::Theme;
 use crate::write::{Book, Context, FORMATS, Format, Writer};
@@ -79,8 +79,9 @@ pub fn build(root: &Path, options: &Options, progress: &dyn Progress, sink: &Dia
     let syntax = parse(&project, sink);
 
     // A script may take an hour, which is not spent on a build that has already failed.
-    let (runner, printed) = run(&project, &cache, sink.stop_on_error().is_ok(), progress, sink);
-    let verdicts = verdicts(&project, &printed);
+    let runner = Runner::new(&project, &cache);
+    let printed = runner.run_all(sink.stop_on_error().is_ok(), progress, sink);
+    let verdicts = check::verdicts(&project, &printed.findings);
 
     let materials = Materials::gather(&project, &printed.findings, sink);
     let ledger = if options.goal == Goal::Preview { Ledger::default() } else { Ledger::read(root) };
@@ -102,7 +103,6 @@ pub fn build(root: &Path, options: &Options, progress: &dyn Progress, sink: &Dia
     }
     sink.stop_on_error()?;
 
-    let runner = runner.ok_or_else(Error::reported)?;
     let drawer = Drawer::new(&materials, &runner, &cache);
     let stills = drawer.stills(editions.iter().flat_map(|edition| &edition.chapters), sink);
     sink.stop_on_error()?;
@@ -120,7 +120,7 @@ pub fn build(root: &Path, options: &Options, progress: &dyn Progress, sink: &Dia
     sink.stop_on_error()?;
     let finisher = Finisher { root, ledger: options.cache.then_some(&ledger), drawer: &drawer, progress, sink };
     outputs.extend(sink.accept(finisher.outputs(&drafts)).unwrap_or_default());
-    runner.warnings().into_iter().for_each(|warning| sink.warn(warning));
+    runner.finish(sink);
     cache.trim();
     conclude(options.strict, sink)?;
 
@@ -151,13 +151,13 @@ pub fn check(
 ) -> Result<(Vec<Verdict>, Option<Coverage>)> {
     let (_lock, project, cache) = open(root, true, use_cache, progress)?;
     let syntax = parse(&project, sink);
-    let (_, printed) = run(&project, &cache, true, progress, sink);
+    let printed = Runner::new(&project, &cache).run_all(true, progress, sink);
     let materials = Materials::gather(&project, &printed.findings, sink);
     let chapters = document::resolve(&document::bind(&syntax, &materials, sink), Edition::Full, &materials, sink);
     sink.accept(materials.glyphs.refuse_controls());
     let coverage = sink.stop_on_error().ok().map(|()| Coverage::of(&chapters, &project));
     sink.accept(conclude(strict, sink));
-    Ok((verdicts(&project, &printed), coverage))
+    Ok((check::verdicts(&project, &printed.findings), coverage))
 }
 
 fn open(root: &Path, may_write: bool, use_cache: bool, progress: &dyn Progress) -> Result<(Lock, Project, Cache)> {
@@ -165,7 +165,7 @@ fn open(root: &Path, may_write: bool, use_cache: bool, progress: &dyn Progress) 
     if may_write {
         publish::recover(root, &lock)?;
     }
-    let project = Project::load(root)?;
+    let project = Project::load(root, crate::experiments::ALL)?;
     if may_write {
         publish::prepare_state(root);
     }
@@ -181,25 +181,6 @@ fn open(root: &Path, may_write: bool, use_cache: bool, progress: &dyn Progress) 
 fn parse(project: &Project, sink: &Diagnostics) -> Vec<Syntax> {
     sink.order_files(project.chapters.iter().map(|chapter| chapter.path.value.clone()));
     document::parse(project, sink)
-}
-
-fn run<'a>(
-    project: &'a Project,
-    cache: &'a Cache,
-    start_commands: bool,
-    progress: &dyn Progress,
-    sink: &Diagnostics,
-) -> (Option<Runner<'a>>, Printed) {
-    let runner = sink.accept(Runner::new(project, cache));
-    let printed = runner.as_ref().map(|runner| runner.run_all(start_commands, progress, sink)).unwrap_or_default();
-    runner.iter().flat_map(Runner::warnings).for_each(|warning| sink.warn(warning));
-    (runner, printed)
-}
-
-/// A run without findings has neither passed nor failed its checks.
-fn verdicts(project: &Project, Printed { findings, .. }: &Printed) -> Vec<Verdict> {
-    let verdicts = check::verdicts(project, findings).into_iter();
-    verdicts.filter(|verdict| findings.contains_key(&verdict.reference.run)).collect()
 }
 
 /// The full edition; then the students', if it is asked for or an earlier one has to be judged.

@@ -6,6 +6,7 @@ mod scratch;
 use std::io::{self, Read, Write};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, SyncSender};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -45,13 +46,24 @@ enum Event {
     Ended(io::Result<ExitStatus>),
 }
 
+/// Held by work that an interrupt has to wait for.
+static UNINTERRUPTED: Mutex<()> = Mutex::new(());
+
+/// Does short `work` that must not be left half done. An interrupt takes effect before it or after it.
+pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    let _held = UNINTERRUPTED.lock().unwrap_or_else(PoisonError::into_inner);
+    work()
+}
+
 /// From now on Ctrl-C, SIGTERM and SIGHUP stop every child, remove their folders, and end this program with status 2.
 pub fn stop_children_on_interrupt() {
     // This fails only if a handler is installed already.
     let _ = ctrlc::set_handler(|| {
-        family::kill_all();
-        scratch::remove_all();
-        std::process::exit(2);
+        uninterrupted(|| {
+            family::kill_all();
+            scratch::remove_all();
+            std::process::exit(2)
+        })
     });
 }
 

@@ -6,13 +6,14 @@ use super::frames::assign;
 use super::stops::Range;
 use super::{Control, ControlKind, Node, Setting, Stop};
 use crate::findings::{Value, ValuePath, Values};
-use crate::source::{Located, Result};
+use crate::source::{Located, Result, all};
 
 const RANGE_KEYS: [&str; 5] = ["from", "to", "step", "stops", "scale"];
 
 /// A slider whose stops have been counted, but not yet listed.
 struct Slider<'a> {
     node: &'a Node,
+    label: Option<Located<String>>,
     path: ValuePath,
     plan: Plan,
 }
@@ -29,19 +30,21 @@ struct Preset {
 }
 
 pub(super) fn read(run: &Node, setting: &Setting, max_frames: usize) -> Result<Vec<Control>> {
-    let sliders = run.entries_of("sliders")?.into_iter().map(|node| Slider::read(node, setting));
-    let sliders = sliders.collect::<Result<Vec<_>>>()?;
-    limit_frames(run, sliders.iter().map(Slider::count), max_frames)?;
-    refuse_overlaps(&sliders)?;
-    let presets = presets(run, setting)?;
-    let mut controls = sliders.iter().map(|slider| slider.control(setting, &presets)).collect::<Result<Vec<_>>>()?;
+    let sliders = run.each_entry("sliders", |node| Slider::read(node, setting)).and_then(|sliders: Vec<_>| {
+        gather!(
+            _count = limit_frames(run, sliders.iter().map(Slider::count), max_frames),
+            _apart = refuse_overlaps(&sliders),
+        );
+        Ok(sliders)
+    });
+    gather!(sliders = sliders, presets = presets(run, setting), label = run.optional("preset_label", Node::text));
+    let mut controls: Vec<_> = all(sliders.iter().map(|slider| slider.control(setting, &presets)))?;
     if let Some(node) = run.get("presets").filter(|_| !presets.is_empty()) {
         if let Some(namesake) = sliders.iter().find(|slider| slider.node.name() == "preset") {
             return Err(namesake.node.key.span.error("a run with `presets` cannot also have a slider named `preset`"));
         }
         let stops = presets.iter().map(|preset| preset.stop(setting, &presets, &sliders, &controls)).collect();
         let printed = presets.iter().position(|preset| preset.is_printed(setting)).unwrap_or(0);
-        let label = run.optional("preset_label", Node::text)?;
         let label = label.unwrap_or_else(|| Located { value: "preset".into(), span: node.key.span.clone() });
         controls.insert(0, Control { name: "preset".into(), label, kind: ControlKind::Choice, stops, printed });
     }
@@ -62,29 +65,43 @@ fn limit_frames(run: &Node, counts: impl Iterator<Item = usize> + Clone, max_fra
 }
 
 fn refuse_overlaps(sliders: &[Slider]) -> Result<()> {
-    for (index, later) in sliders.iter().enumerate() {
+    all(sliders.iter().enumerate().map(|(index, later)| {
         let overlaps = |earlier: &&Slider| earlier.path.contains(&later.path) || later.path.contains(&earlier.path);
         if let Some(earlier) = sliders[..index].iter().find(overlaps) {
             let message = format!("the sliders `{}` and `{}` move the same value", earlier.path, later.path);
             return Err(later.node.key.span.error(message));
         }
-    }
-    Ok(())
+        Ok(())
+    }))
 }
 
 impl<'a> Slider<'a> {
     fn read(node: &'a Node, setting: &Setting) -> Result<Self> {
-        let path = setting.path(node.name()).map_err(|error| error.at(&node.key.span))?;
-        let printed = value_at(&path, &setting.values);
-        if !node.is_table() {
-            return Ok(Self { plan: Plan::Listed(listed(node, None, &path, setting)?), node, path });
+        let read = |keys: &Node| {
+            let plan = setting.path(node.name()).map_err(|error| error.at(&node.key.span));
+            gather!(
+                plan = plan.and_then(|path| Ok((Self::plan(keys, &path, setting)?, path))),
+                label = keys.optional("label", Node::text),
+            );
+            Ok(Self { node, label, path: plan.1, plan: plan.0 })
+        };
+        if node.is_table() {
+            node.with_keys(&[&RANGE_KEYS[..], &["values", "labels", "label"]].concat(), read)
+        } else {
+            read(node)
         }
-        node.allow_only(&[&RANGE_KEYS[..], &["values", "labels", "label"]].concat())?;
-        let plan = match (node.get("values"), RANGE_KEYS.iter().find_map(|key| node.get(key)), node.get("labels")) {
+    }
+
+    fn plan(node: &Node, path: &ValuePath, setting: &Setting) -> Result<Plan> {
+        let printed = value_at(path, &setting.values);
+        if !node.is_table() {
+            return Ok(Plan::Listed(listed(node, None, path, setting)?));
+        }
+        Ok(match (node.get("values"), RANGE_KEYS.iter().find_map(|key| node.get(key)), node.get("labels")) {
             (Some(_), Some(stray), _) => {
                 return Err(stray.key.span.error(format!("a slider with `values` cannot have `{}`", stray.name())));
             }
-            (Some(values), None, labels) => Plan::Listed(listed(values, labels, &path, setting)?),
+            (Some(values), None, labels) => Plan::Listed(listed(values, labels, path, setting)?),
             (None, _, Some(labels)) => return Err(labels.key.span.error("`labels` go with `values`")),
             (None, None, _) if matches!(printed, Value::Bool(_)) => {
                 Plan::Listed(vec![(false.into(), None), (true.into(), None)])
@@ -93,9 +110,8 @@ impl<'a> Slider<'a> {
                 let error = node.span.error(format!("`{path}` is {printed}, not a number, so it has no range"));
                 return Err(error.hint("list its `values`"));
             }
-            _ => Plan::Range(Range::read(node, printed, setting.needs_whole(&path))?),
-        };
-        Ok(Self { node, path, plan })
+            _ => Plan::Range(Range::read(node, printed, setting.needs_whole(path))?),
+        })
     }
 
     fn count(&self) -> usize {
@@ -106,7 +122,7 @@ impl<'a> Slider<'a> {
     }
 
     fn control(&self, setting: &Setting, presets: &[Preset]) -> Result<Control> {
-        let Self { node, path, plan } = self;
+        let Self { node, label, path, plan } = self;
         let printed = value_at(path, &setting.values);
         let mut stops = match plan {
             Plan::Range(range) => range.values().into_iter().map(|value| (value, None)).collect(),
@@ -141,7 +157,7 @@ impl<'a> Slider<'a> {
             Stop { settings: vec![(path.clone(), value.clone())], value, label, moves: Vec::new() }
         };
         let stops = stops.into_iter().map(stop).collect_vec();
-        let label = node.optional("label", Node::text)?.unwrap_or_else(|| node.key.clone());
+        let label = label.clone().unwrap_or_else(|| node.key.clone());
         Ok(Control { name: node.name().to_owned(), label, kind, printed: position(&stops, printed), stops })
     }
 }
@@ -184,13 +200,13 @@ fn listed(
         setting.with(path, &item.value()).map_err(|error| error.at(&item.span))?;
         Ok((item.value(), labels.map(|labels| labels.items()[index].text()).transpose()?.map(|label| label.value)))
     };
-    values.items().iter().enumerate().map(stop).collect()
+    all(values.items().iter().enumerate().map(stop))
 }
 
 /// The author's presets, after one for the printed setting if none of them is that.
 fn presets(run: &Node, setting: &Setting) -> Result<Vec<Preset>> {
     let nodes = run.entries_of("presets")?;
-    let mut presets = nodes.iter().map(|node| Preset::read(node, setting)).collect::<Result<Vec<_>>>()?;
+    let mut presets: Vec<_> = all(nodes.iter().map(|node| Preset::read(node, setting)))?;
     if !presets.is_empty() && !presets.iter().any(|preset| preset.is_printed(setting)) {
         if let Some(namesake) = nodes.iter().find(|node| node.name() == "printed") {
             return Err(namesake
@@ -212,13 +228,17 @@ fn presets(run: &Node, setting: &Setting) -> Result<Vec<Preset>> {
 impl Preset {
     fn read(node: &Node, setting: &Setting) -> Result<Self> {
         let mut params = setting.values.clone();
-        for entry in node.entries()?.values().filter(|entry| entry.name() != "label") {
+        let set = |entry: &Node| {
             let path = setting.path(entry.name()).map_err(|error| error.at(&entry.key.span))?;
             setting.with(&path, &entry.value()).map_err(|error| error.at(&entry.span))?;
             assign(&mut params, &path, &entry.value());
-        }
-        let label = node.optional("label", Node::text)?.map(|label| label.value);
-        Ok(Self { name: node.name().to_owned(), label, params })
+            Ok(())
+        };
+        gather!(
+            _params = all::<(), ()>(node.entries()?.values().filter(|entry| entry.name() != "label").map(set)),
+            label = node.optional("label", Node::text),
+        );
+        Ok(Self { name: node.name().to_owned(), label: label.map(|label| label.value), params })
     }
 
     fn is_printed(&self, setting: &Setting) -> bool {

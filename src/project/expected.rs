@@ -33,6 +33,8 @@ pub struct Figure {
     pub value: f64,
     /// Half a unit in the last digit.
     pub margin: f64,
+    /// The digits, if the figure is an integer written out in full.
+    pub integer: Option<String>,
 }
 
 impl Figure {
@@ -51,7 +53,19 @@ impl Figure {
         let last_place = i64::from(exponent.parse::<i16>().ok()?) - decimals as i64;
         let value = text.parse::<f64>().ok().filter(|value| value.is_finite())?;
         let margin = format!("0.5e{last_place}").parse::<f64>().ok().filter(|margin| margin.is_finite())?;
-        Some(Self { value, margin })
+        let is_integer = text.trim_start_matches(['-', '+']).bytes().all(|byte| byte.is_ascii_digit());
+        Some(Self { value, margin, integer: is_integer.then_some(text) })
+    }
+
+    /// How far a value may lie from the figure. A tie may have been rounded either way, and neither side of it is
+    /// exact in binary.
+    pub fn allowed(&self) -> f64 {
+        self.margin + f64::EPSILON * self.value.abs()
+    }
+
+    /// Whether the figure goes on past the digits that a float has, so that its last cannot be checked.
+    pub fn is_too_fine(&self) -> bool {
+        self.allowed() > 2.0 * self.margin
     }
 }
 
@@ -74,15 +88,31 @@ impl Reference {
 
     pub fn tolerance_text(&self) -> String {
         match &self.expected {
-            Expected::Exact(_) | Expected::None => "exact".into(),
-            Expected::Near { rel, abs, each, .. } => {
-                let rel = rel.map(|rel| format!("rel {}{}", short(rel), if *each { " of each entry" } else { "" }));
+            Expected::Near { value: list @ Value::List(_), each, .. } => {
+                self.expected.tolerance_of(list, if *each { " of each entry" } else { " of the largest entry" })
+            }
+            Expected::Exact(value) | Expected::Near { value, .. } => self.expected.tolerance_of(value, ""),
+            Expected::None => "exact".into(),
+            Expected::Between { .. } => "within the bounds".into(),
+            Expected::Printed(figure) => match Figure::parse(figure) {
+                Some(figure) if !figure.is_too_fine() => format!("±{} (as printed)", short(figure.margin)),
+                Some(figure @ Figure { integer: None, .. }) => format!("±{}", Number::float(figure.allowed())),
+                _ => "exact".into(),
+            },
+        }
+    }
+}
+
+impl Expected {
+    /// The tolerance on `value`, which is what is expected or a part of it. `measure` says what `rel` is a fraction of.
+    pub(super) fn tolerance_of(&self, value: &Value, measure: &str) -> String {
+        let is_measured = matches!(value, Value::List(_)) || value.as_f64().is_some_and(f64::is_finite);
+        match self {
+            Self::Near { rel, abs, .. } if is_measured => {
+                let rel = rel.map(|rel| format!("rel {}{measure}", short(rel)));
                 rel.into_iter().chain(abs.map(|abs| format!("abs {}", short(abs)))).join(" + ")
             }
-            Expected::Between { .. } => "within the bounds".into(),
-            Expected::Printed(figure) => {
-                format!("±{} (as printed)", short(Figure::parse(figure).map_or(0.0, |figure| figure.margin)))
-            }
+            _ => "exact".into(),
         }
     }
 }
@@ -103,7 +133,7 @@ mod tests {
             (r"3.20 \times 10^{12}", 3.2e12, 5e9),
         ];
         for (printed, value, margin) in figures {
-            assert_eq!(Figure::parse(printed), Some(Figure { value, margin }), "{printed}");
+            assert_eq!(Figure::parse(printed).map(|it| (it.value, it.margin)), Some((value, margin)), "{printed}");
         }
         for unclear in ["", "1,234", "inf", "nan", "about 5", "10^3", "0e999", "5²"] {
             assert_eq!(Figure::parse(unclear), None, "{unclear}");

@@ -9,11 +9,11 @@ use walkdir::WalkDir;
 use super::Node;
 use crate::source::{Error, Located, Result, closest};
 
-const MAX_FILES: usize = 200_000;
-const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
+pub const MAX_FILES: usize = 200_000;
+pub const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
 /// Folders at the top of a project that a search does not enter: outputs, and build folders.
-const TOP_FOLDERS_SKIPPED: [&str; 4] = ["figures", "report", "target", "build"];
+pub const TOP_FOLDERS_SKIPPED: [&str; 4] = ["figures", "report", "target", "build"];
 const TOOL_FOLDERS: [&str; 2] = ["__pycache__", "node_modules"];
 /// A folder that holds one of these is a Python or conda environment, or a build tool's.
 const TOOL_FOLDER_MARKS: [&str; 4] = ["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", "CMakeCache.txt"];
@@ -64,7 +64,7 @@ pub fn matcher(pattern: &Located<String>) -> Result<GlobMatcher> {
     }
 }
 
-pub(super) fn no_such_file(root: &Path, path: &Located<String>) -> Error {
+pub fn no_such_file(root: &Path, path: &Located<String>) -> Error {
     let files = under(root, "", 4).unwrap_or_default();
     let namesake = files.iter().find(|file| file.file_name() == Path::new(&path.value).file_name());
     let meant = namesake.map(|file| name(file)).or_else(|| closest(&path.value, files.iter().map(|file| name(file))));
@@ -74,7 +74,7 @@ pub(super) fn no_such_file(root: &Path, path: &Located<String>) -> Error {
 
 /// A relative path as an author would write it.
 pub fn name(file: &Path) -> String {
-    file.iter().map(|part| part.to_string_lossy()).join("/")
+    file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// The files at most `depth` levels under `folder`, relative to `root` and sorted. Links are followed; what cannot be

@@ -1,11 +1,22 @@
 //! Reads and validates `companion.toml` and the reference files.
 
+/// Binds each name to the value of its result or, if any of them failed, returns every error.
+macro_rules! gather {
+    ($($name:ident = $result:expr),+ $(,)?) => {
+        let ($($name,)+) = ($($result,)+);
+        $crate::source::all::<(), ()>([$($name.as_ref().map(|_| ()).map_err(Clone::clone)),+])?;
+        let ($($name,)+) = ($($name?,)+);
+    };
+}
+
 mod book;
 mod controls;
+mod coverage;
 mod expected;
 pub mod files;
 mod frames;
 mod model;
+mod needs;
 mod node;
 mod references;
 mod run;
@@ -16,6 +27,7 @@ mod stops;
 pub mod tests;
 
 pub use book::ChapterFile;
+pub use coverage::{Cover, References};
 pub use expected::{Expected, Figure};
 pub use model::*;
 pub use node::{Content, Node};

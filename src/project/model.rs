@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 
-use super::{ChapterFile, Expected, Node};
-use crate::experiments::Experiment;
-use crate::findings::{Value, ValuePath, Values};
+use super::{ChapterFile, Expected, Node, References};
+use crate::findings::{Experiment, Value, ValuePath, Values};
 use crate::source::{Located, Span};
 
 pub struct Project {
@@ -36,7 +35,7 @@ pub struct Project {
     /// LaTeX macros: name without its backslash, and body.
     pub macros: IndexMap<String, Located<String>>,
     pub runs: IndexMap<String, Run>,
-    pub references: Vec<Reference>,
+    pub references: References,
     /// The files that hold the references, relative to the root.
     pub reference_files: Vec<String>,
 }
@@ -51,6 +50,10 @@ pub struct Run {
     pub name: String,
     pub span: Span,
     pub kind: RunKind,
+    /// The runs that this one comes after, and whose values and files a command is given.
+    pub needs: Vec<String>,
+    /// The length of the longest chain of needs behind this run.
+    pub depth: usize,
     /// The printed setting, with the defaults of a built-in experiment filled in.
     pub params: Values,
     pub controls: Vec<Control>,
@@ -77,6 +80,8 @@ pub struct Dialect {
     pub decimal: Option<char>,
     /// The line of the column heads, counted from 1.
     pub header_row: Option<usize>,
+    /// The names of the columns, for a file that has no header.
+    pub columns: Vec<String>,
     /// A label that `encoding_rs` knows.
     pub encoding: Option<String>,
     pub skip_rows: Vec<usize>,
@@ -91,7 +96,7 @@ pub struct Dialect {
 pub enum RunKind {
     Builtin(&'static Experiment),
     Command { arguments: Vec<String> },
-    Data { file: String },
+    Data { file: Located<String> },
 }
 
 /// One thing that the reader can move.

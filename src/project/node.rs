@@ -7,9 +7,10 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::findings::Value;
-use crate::source::{Error, Located, Result, Source, Span, did_you_mean};
+use crate::source::{Error, Located, Result, Source, Span, all, closest, did_you_mean};
 
 const BACKSLASH_HINT: &str = "put text that holds backslashes in 'single quotes'";
+const LONG_INTEGER_HINT: &str = "integers end near 9.2e18; put the digits in quotes, or write a float such as 1.5e25";
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -49,21 +50,20 @@ impl Node {
             DeValue::Boolean(value) => Content::Scalar((*value).into()),
             DeValue::Datetime(_) => Content::Scalar(span.text().into()),
             DeValue::Integer(digits) => {
-                Content::Scalar(i64::from_str_radix(digits.as_str(), digits.radix()).map_err(|_| too_large())?.into())
+                let integer = i64::from_str_radix(digits.as_str(), digits.radix());
+                Content::Scalar(integer.map_err(|_| too_large().hint(LONG_INTEGER_HINT))?.into())
             }
             DeValue::Float(digits) => {
                 let in_range = |number: &f64| !number.is_infinite() || digits.as_str().contains("inf");
                 Content::Scalar(digits.as_str().parse().ok().filter(in_range).ok_or_else(too_large)?.into())
             }
-            DeValue::Array(items) => {
-                Content::List(items.iter().map(|item| Self::convert(key.clone(), item)).collect::<Result<_>>()?)
-            }
+            DeValue::Array(items) => Content::List(all(items.iter().map(|item| Self::convert(key.clone(), item)))?),
             DeValue::Table(table) => {
                 let entries = table.iter().map(|(name, value)| {
                     let key = Located { value: name.get_ref().to_string(), span: source.span(name.span()) };
                     Ok((key.value.clone(), Self::convert(key, value)?))
                 });
-                Content::Table(entries.collect::<Result<_>>()?)
+                Content::Table(all(entries)?)
             }
         };
         Ok(Self { key, span, content })
@@ -117,7 +117,13 @@ impl Node {
 
     /// A finite number.
     pub fn number(&self) -> Result<f64> {
-        self.value().as_f64().filter(|number| number.is_finite()).ok_or_else(|| self.must_be("a finite number"))
+        match self.value() {
+            Value::Int(whole) => Value::float_of_integer(&whole.to_string()).ok_or_else(|| {
+                self.span.error(format!("`{}` is read as a float, which cannot hold all these digits", self.name()))
+            }),
+            Value::Float(number) if number.is_finite() => Ok(number),
+            _ => Err(self.must_be("a finite number")),
+        }
     }
 
     /// A whole number from `least` up.
@@ -158,15 +164,40 @@ impl Node {
         }
     }
 
-    /// Requires a table with no keys but the `known` ones.
-    pub fn allow_only(&self, known: &[&str]) -> Result<()> {
-        match self.entries()?.values().find(|entry| !known.contains(&entry.name())) {
-            Some(entry) => {
-                let error = entry.key.span.error(format!("unknown key `{}`", entry.name()));
-                Err(error.maybe_hint(did_you_mean(entry.name(), known)))
-            }
-            None => Ok(()),
+    /// Reads a table that may have no keys but the `known` ones. A misspelt key is an error, and is then read as the
+    /// key that was meant, so that what follows from the slip is not reported too.
+    pub fn with_keys<T>(&self, known: &[&str], read: impl FnOnce(&Node) -> Result<T>) -> Result<T> {
+        let entries = self.entries()?;
+        if entries.keys().all(|key| known.contains(&key.as_str())) {
+            return read(self);
         }
+        let (mut mended, mut faults) = (IndexMap::new(), Vec::new());
+        for (name, entry) in entries {
+            let mut entry = entry.clone();
+            if !known.contains(&name.as_str()) {
+                faults.push(Err(entry
+                    .key
+                    .span
+                    .error(format!("unknown key `{name}`"))
+                    .maybe_hint(did_you_mean(name, known))));
+                let Some(meant) = closest(name, known).filter(|meant| !entries.contains_key(meant)) else { continue };
+                entry.key.value = meant;
+            }
+            mended.insert(entry.name().to_owned(), entry);
+        }
+        gather!(
+            _keys = all::<(), ()>(faults),
+            value = read(&Self { key: self.key.clone(), span: self.span.clone(), content: Content::Table(mended) }),
+        );
+        Ok(value)
+    }
+
+    /// An error for each entry that `complaint` has something to say about.
+    pub fn refuse_keys(&self, complaint: impl Fn(&str) -> Option<Error>) -> Result<()> {
+        all(self
+            .entries()?
+            .values()
+            .filter_map(|entry| Some(Err::<(), _>(complaint(entry.name())?.at(&entry.key.span)))))
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
@@ -187,7 +218,16 @@ impl Node {
 
     /// Reads each item of the list under `key`, which may be absent.
     pub fn each_item<T>(&self, key: &str, read: impl FnMut(&Node) -> Result<T>) -> Result<Vec<T>> {
-        self.get(key).map_or(&[][..], Self::items).iter().map(read).collect()
+        all(self.get(key).map_or(&[][..], Self::items).iter().map(read))
+    }
+
+    /// Reads each entry of the table under `key`, which may be absent.
+    pub fn each_entry<'a, T, C: FromIterator<T>>(
+        &'a self,
+        key: &str,
+        read: impl FnMut(&'a Node) -> Result<T>,
+    ) -> Result<C> {
+        all(self.entries_of(key)?.into_iter().map(read))
     }
 
     /// The entries of the table under `key`, which may be absent.

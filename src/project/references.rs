@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use indexmap::IndexMap;
+use indexmap::IndexSet;
 
-use super::{Content, Expected, Figure, Node, Reference, Run};
+use super::{Content, Expected, Figure, Node, Reference, References};
 use crate::findings::{Value, ValuePath};
-use crate::source::{Result, Source, did_you_mean};
+use crate::source::{Error, Located, Result, Source, all, did_you_mean};
 
 /// Each way to state an expectation, by its keys. The first key of a table decides which it is.
 const FORMS: [&[&str]; 4] = [&["value", "rel", "abs", "each"], &["min", "max"], &["none"], &["printed"]];
@@ -18,47 +18,59 @@ struct Tolerance {
     each: bool,
 }
 
-pub(super) fn read(root: &Path, files: &[String], runs: &IndexMap<String, Run>) -> Result<Vec<Reference>> {
-    let mut references = Vec::new();
-    for name in files {
-        let file = Node::parse(&Source::read(root, name)?)?;
-        file.allow_only(&["check"])?;
-        references.extend(file.each_item("check", |node| check(node, runs))?.into_iter().flatten());
-    }
-    Ok(references)
+pub(super) fn read(root: &Path, files: &[String], runs: &IndexSet<&str>) -> Result<References> {
+    let checks = |file: &Node| {
+        file.each_item("check", |node| {
+            node.with_keys(&["run", "source", "rel", "abs", "each", "expect"], |node| check(node, runs))
+        })
+    };
+    let found: Vec<_> =
+        all(files.iter().map(|name| Node::parse(&Source::read(root, name)?)?.with_keys(&["check"], checks)))?;
+    Ok(References::new(found.into_iter().flatten().flatten().collect()))
 }
 
-fn check(node: &Node, runs: &IndexMap<String, Run>) -> Result<Vec<Reference>> {
-    node.allow_only(&["run", "source", "rel", "abs", "each", "expect"])?;
-    let run = node.require("run", "\"NAME\"")?.text()?;
-    if !runs.contains_key(&run.value) {
-        let error = run.span.error(format!("unknown run `{}`", run.value));
-        return Err(error.maybe_hint(did_you_mean(&run.value, runs.keys())));
-    }
-    let source = node.require("source", "\"where these numbers come from\"")?.text()?;
-    if source.value.trim().is_empty() {
-        return Err(source.span.error("the source is empty").hint("say where these numbers come from"));
-    }
-    let tolerance = Tolerance::read(node)?;
+fn check(node: &Node, runs: &IndexSet<&str>) -> Result<Vec<Reference>> {
+    let known = |Located { value, span }: Located<String>| match runs.contains(value.as_str()) {
+        true => Ok(value),
+        false => Err(span.error(format!("unknown run `{value}`")).maybe_hint(did_you_mean(&value, runs))),
+    };
+    let filled = |Located { value, span }: Located<String>| match value.trim() {
+        "" => Err(span.error("the source is empty").hint("say where these numbers come from")),
+        _ => Ok(value),
+    };
+    let tolerance = Tolerance::read(node);
+    // A check whose tolerance is at fault still gives one, so its floats do not lack it.
+    let default = *tolerance.as_ref().unwrap_or(&Tolerance { rel: Some(0.0), abs: None, each: false });
+    gather!(
+        run = node.require("run", "\"NAME\"").and_then(Node::text).and_then(known),
+        source = node.require("source", "\"where these numbers come from\"").and_then(Node::text).and_then(filled),
+        _tolerance = tolerance,
+        expectations = expectations(node, default),
+    );
+    let reference = |(path, leaf, expected): (ValuePath, &Node, Expected)| Reference {
+        run: run.clone(),
+        path,
+        source: source.clone(),
+        span: leaf.key.span.clone(),
+        expected,
+    };
+    Ok(expectations.into_iter().map(reference).collect())
+}
+
+fn expectations(check: &Node, tolerance: Tolerance) -> Result<Vec<(ValuePath, &Node, Expected)>> {
     let mut leaves = Vec::new();
-    for entry in node.entries_of("expect")? {
+    for entry in check.entries_of("expect")? {
         flatten(entry.name().to_owned(), entry, &mut leaves);
     }
     if leaves.is_empty() {
-        return Err(node.span.error("this check expects nothing, so it cannot fail").hint("add expect.NAME = VALUE"));
+        return Err(check.span.error("this check expects nothing, so it cannot fail").hint("add expect.NAME = VALUE"));
     }
-    let reference = |(path, leaf): (String, &Node)| {
+    all(leaves.into_iter().map(|(path, leaf)| {
         let not_a_path =
             || leaf.key.span.error(format!("`{path}` is not a name such as \"point[0]\" or \"fit.slope\""));
-        Ok(Reference {
-            run: run.value.clone(),
-            path: ValuePath::parse(&path).ok_or_else(not_a_path)?,
-            source: source.value.clone(),
-            span: leaf.key.span.clone(),
-            expected: expected(leaf, tolerance)?,
-        })
-    };
-    leaves.into_iter().map(reference).collect()
+        gather!(path = ValuePath::parse(&path).ok_or_else(not_a_path), expected = expected(leaf, tolerance));
+        Ok((path, leaf, expected))
+    }))
 }
 
 fn form(node: &Node) -> Option<&'static [&'static str]> {
@@ -76,14 +88,18 @@ fn flatten<'a>(path: String, node: &'a Node, leaves: &mut Vec<(String, &'a Node)
 }
 
 fn expected(node: &Node, default: Tolerance) -> Result<Expected> {
-    if !node.is_table() {
-        return default.around(node, false);
+    if node.is_table() {
+        node.with_keys(&FORMS.concat(), |node| in_a_form(node, default))
+    } else {
+        default.around(node, false)
     }
-    node.allow_only(&FORMS.concat())?;
+}
+
+fn in_a_form(node: &Node, default: Tolerance) -> Result<Expected> {
     let form = form(node).ok_or_else(|| node.span.error("this expects nothing, so it cannot fail"))?;
-    if let Some(stray) = node.entries()?.values().find(|entry| !form.contains(&entry.name())) {
-        return Err(stray.key.span.error(format!("`{}` does not go with `{}`", stray.name(), form[0])));
-    }
+    node.refuse_keys(|key| {
+        (!form.contains(&key)).then(|| Error::new(format!("`{key}` does not go with `{}`", form[0])))
+    })?;
     match form[0] {
         "value" => {
             let own = Tolerance::read(node)?;
@@ -98,15 +114,15 @@ fn expected(node: &Node, default: Tolerance) -> Result<Expected> {
 }
 
 fn between(node: &Node) -> Result<Expected> {
-    match (node.optional("min", Node::number)?, node.optional("max", Node::number)?) {
+    gather!(min = node.optional("min", Node::number), max = node.optional("max", Node::number));
+    match (min, max) {
         (Some(min), Some(max)) if min > max => Err(node.span.error("`min` is above `max`, so this cannot pass")),
         (min, max) => Ok(Expected::Between { min, max }),
     }
 }
 
 fn none(node: &Node) -> Result<()> {
-    node.allow_only(&["none"])?;
-    let flag = node.require("none", "true")?;
+    let flag = node.with_keys(&["none"], |node| node.require("none", "true").cloned())?;
     if flag.flag()? { Ok(()) } else { Err(flag.must_be("true").hint("for a value that exists, say what it should be")) }
 }
 
@@ -125,7 +141,7 @@ fn value(node: &Node) -> Result<Value> {
             Err(node.span.error("a NaN fails every check").hint("for an undefined value, write { none = true }"))
         }
         Content::Scalar(value) => Ok(value.clone()),
-        Content::List(items) => items.iter().map(value).collect::<Result<_>>().map(Value::List),
+        Content::List(items) => all(items.iter().map(value)).map(Value::List),
         Content::Table(_) => none(node).map(|()| Value::Null),
     }
 }
@@ -144,11 +160,12 @@ impl Tolerance {
                 node.number().ok().filter(|it| (0.0..limit).contains(it)).ok_or_else(|| node.must_be(wanted))
             }
         };
-        Ok(Self {
-            rel: node.optional("rel", below(1.0, "a fraction below 1, such as 1e-6"))?,
-            abs: node.optional("abs", below(f64::INFINITY, "a finite number, zero or more"))?,
-            each: node.optional("each", Node::flag)?.unwrap_or(false),
-        })
+        gather!(
+            rel = node.optional("rel", below(1.0, "a fraction below 1, such as 1e-6")),
+            abs = node.optional("abs", below(f64::INFINITY, "a finite number, zero or more")),
+            each = node.optional("each", Node::flag),
+        );
+        Ok(Self { rel, abs, each: each.unwrap_or(false) })
     }
 
     fn is_given(self) -> bool {

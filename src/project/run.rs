@@ -1,15 +1,14 @@
 //! One `[run.NAME]` table.
 
-use std::path::Path;
 use std::time::Duration;
 
+use indexmap::IndexSet;
 use itertools::{Either, Itertools};
 
-use super::{Content, Dialect, Node, Readout, Run, RunKind, Setting, controls, files, settings};
-use crate::experiments;
-use crate::findings::{Value, ValuePath};
+use super::{Content, Dialect, Node, Readout, Run, RunKind, Setting, controls, files, needs, settings};
+use crate::findings::{Experiment, Value, ValuePath};
 use crate::number::MAX_DIGITS;
-use crate::source::{Located, Result, did_you_mean};
+use crate::source::{Error, Located, Result, all, did_you_mean};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 const MAX_TIMEOUT_SECONDS: f64 = 1e7;
@@ -24,31 +23,74 @@ const COMMON_KEYS: [&str; 3] = ["readouts", "plots", "cache"];
 /// The key that makes each kind of run, and the keys that go with it.
 const KINDS: [(&str, &[&str]); 3] = [
     ("experiment", &["params", "sliders", "presets", "preset_label"]),
-    ("command", &["params", "sliders", "presets", "preset_label", "inputs", "timeout"]),
-    ("data", &["delimiter", "decimal", "header_row", "encoding", "skip_rows", "keep_totals", "missing", "text"]),
+    ("command", &["params", "sliders", "presets", "preset_label", "needs", "inputs", "timeout"]),
+    (
+        "data",
+        &[
+            "needs",
+            "delimiter",
+            "decimal",
+            "header_row",
+            "columns",
+            "encoding",
+            "skip_rows",
+            "keep_totals",
+            "missing",
+            "text",
+        ],
+    ),
 ];
 
-pub(super) fn read(root: &Path, node: &Node, max_frames: usize) -> Result<Run> {
-    check_name(node)?;
-    let kind = kind(root, node)?;
-    let setting = setting(node, &kind)?;
-    let (not_inputs, inputs): (Vec<_>, Vec<_>) = node.each_item("inputs", input)?.into_iter().partition_map(|it| it);
-    let lists_inputs = node.get("inputs").is_some() && (not_inputs.is_empty() || !inputs.is_empty());
-    let params = node.entries_of("params")?;
-    Ok(Run {
-        name: node.name().to_owned(),
-        span: node.key.span.clone(),
-        controls: controls::read(node, &setting, max_frames)?,
-        readouts: node.each_item("readouts", readout)?,
-        param_spans: params.iter().map(|param| (param.name().to_owned(), param.span.clone())).collect(),
-        plots: node.optional("plots", Node::entries)?.cloned().unwrap_or_default(),
-        cache: node.optional("cache", Node::flag)?.unwrap_or(true),
-        timeout: node.optional("timeout", timeout)?.unwrap_or(DEFAULT_TIMEOUT),
-        inputs: lists_inputs.then_some(inputs),
-        not_inputs,
-        dialect: dialect(node)?,
-        params: setting.values,
-        kind,
+/// `names` are those of all the project's runs.
+pub(super) fn read(
+    node: &Node,
+    names: &IndexSet<&str>,
+    built_in: &'static [Experiment],
+    max_frames: usize,
+) -> Result<Run> {
+    if !node.is_table() {
+        return Err(node.key.span.error("a run needs a name").hint("start it with a line such as [run.bowl]"));
+    }
+    let keys = KINDS.iter().flat_map(|(key, own)| std::iter::once(key).chain(*own)).chain(&COMMON_KEYS);
+    let mut keys = keys.copied().unique().collect_vec();
+    keys.extend(settings::KEYS.iter().filter(|key| node.get(key).is_some()));
+    node.with_keys(&keys, |node| {
+        let movable = kind(node, built_in).and_then(|kind| {
+            let setting = setting(node, &kind)?;
+            Ok((controls::read(node, &setting, max_frames)?, setting, kind))
+        });
+        gather!(
+            _name = check_name(node),
+            _keys = check_keys(node),
+            movable = movable,
+            needs = needs::read(node, names),
+            patterns = node.each_item("inputs", input),
+            readouts = node.each_item("readouts", readout),
+            plots = node.optional("plots", Node::entries),
+            cache = node.optional("cache", Node::flag),
+            timeout = node.optional("timeout", timeout),
+            dialect = dialect(node),
+        );
+        let (controls, setting, kind) = movable;
+        let (not_inputs, inputs): (Vec<_>, Vec<_>) = patterns.into_iter().partition_map(|it| it);
+        let lists_inputs = node.get("inputs").is_some() && (not_inputs.is_empty() || !inputs.is_empty());
+        Ok(Run {
+            name: node.name().to_owned(),
+            span: node.key.span.clone(),
+            kind,
+            needs,
+            depth: 0,
+            params: setting.values,
+            controls,
+            readouts,
+            param_spans: node.each_entry("params", |param| Ok((param.name().to_owned(), param.span.clone())))?,
+            plots: plots.cloned().unwrap_or_default(),
+            cache: cache.unwrap_or(true),
+            timeout: timeout.unwrap_or(DEFAULT_TIMEOUT),
+            inputs: lists_inputs.then_some(inputs),
+            not_inputs,
+            dialect,
+        })
     })
 }
 
@@ -57,9 +99,7 @@ fn check_name(node: &Node) -> Result<()> {
     let is_identifier =
         name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     let error = node.key.span.error(format!("`{name}` cannot name a run"));
-    if !node.is_table() {
-        Err(node.key.span.error("a run needs a name").hint("start it with a line such as [run.bowl]"))
-    } else if !is_identifier {
+    if !is_identifier {
         Err(error.hint("a run's name is an identifier: letters a to z, digits and `_`, with no digit first"))
     } else if TERA_WORDS.contains(&name) {
         Err(error.hint("it is a keyword in a chapter's {{ … }} tags"))
@@ -68,33 +108,40 @@ fn check_name(node: &Node) -> Result<()> {
     }
 }
 
-fn kind(root: &Path, node: &Node) -> Result<RunKind> {
-    if let Some(stray) = node.entries()?.values().find(|entry| settings::KEYS.contains(&entry.name())) {
-        let error = stray.key.span.error(format!("unknown key `{}` in a run", stray.name()));
-        return Err(error.hint("it is a setting of the project: move it above the first [table]"));
-    }
-    let all_keys = KINDS.iter().flat_map(|(key, own)| std::iter::once(key).chain(*own)).chain(&COMMON_KEYS);
-    node.allow_only(&all_keys.copied().unique().collect_vec())?;
-    let mut given = KINDS.iter().filter_map(|(key, own)| Some((node.get(key)?, own)));
-    let Some((source, own)) = given.next() else {
+/// The key that says what to run, and the keys that go with it.
+fn source(node: &Node) -> Option<(&Node, &'static [&'static str])> {
+    KINDS.iter().find_map(|(key, own)| Some((node.get(key)?, *own)))
+}
+
+fn check_keys(node: &Node) -> Result<()> {
+    node.refuse_keys(|key| {
+        if settings::KEYS.contains(&key) {
+            let error = Error::new(format!("unknown key `{key}` in a run"));
+            return Some(error.hint("it is a setting of the project: move it above the first [table]"));
+        }
+        let (source, own) = source(node)?;
+        let belongs = key == source.name() || own.contains(&key) || COMMON_KEYS.contains(&key);
+        (!belongs).then(|| Error::new(format!("a run with `{}` cannot have `{key}`", source.name())))
+    })
+}
+
+/// Whether a data file exists is left to the runner, since another run may write it.
+fn kind(node: &Node, built_in: &'static [Experiment]) -> Result<RunKind> {
+    let Some((source, _)) = source(node) else {
         let error = node.key.span.error(format!("run `{}` does not say what to run", node.name()));
         return Err(error.hint("give it an `experiment`, a `command` or `data`"));
     };
-    let belongs = |key: &str| key == source.name() || own.contains(&key) || COMMON_KEYS.contains(&key);
-    if let Some(stray) = node.entries()?.values().find(|entry| !belongs(entry.name())) {
-        return Err(stray.key.span.error(format!("a run with `{}` cannot have `{}`", source.name(), stray.name())));
-    }
     match source.name() {
-        "experiment" => builtin(source),
+        "experiment" => builtin(source, built_in),
         "command" => command(source),
-        _ => data(root, source),
+        _ => Ok(RunKind::Data { file: files::path(source)? }),
     }
 }
 
-fn builtin(node: &Node) -> Result<RunKind> {
+fn builtin(node: &Node, built_in: &'static [Experiment]) -> Result<RunKind> {
     let name = node.text()?.value;
-    experiments::find(&name).map(RunKind::Builtin).ok_or_else(|| {
-        let hint = did_you_mean(&name, experiments::ALL.iter().map(|experiment| experiment.name));
+    built_in.iter().find(|experiment| experiment.name == name).map(RunKind::Builtin).ok_or_else(|| {
+        let hint = did_you_mean(&name, built_in.iter().map(|experiment| experiment.name));
         node.span.error(format!("unknown experiment `{name}`")).maybe_hint(hint)
     })
 }
@@ -104,20 +151,11 @@ fn command(node: &Node) -> Result<RunKind> {
         let words = node.verbatim().unwrap_or("python3 fit.py").split_whitespace().collect_vec();
         return Err(node.must_be("a list of words").hint(format!("there is no shell; write {}", Value::from(words))));
     };
-    let arguments = words.iter().map(|word| word.verbatim().map(str::to_owned)).collect::<Result<Vec<_>>>()?;
+    let arguments: Vec<String> = all(words.iter().map(|word| word.verbatim().map(str::to_owned)))?;
     if arguments.first().is_none_or(String::is_empty) {
         return Err(node.span.error("the command names no program"));
     }
     Ok(RunKind::Command { arguments })
-}
-
-fn data(root: &Path, node: &Node) -> Result<RunKind> {
-    let file = files::path(node)?;
-    if root.join(&file.value).exists() {
-        Ok(RunKind::Data { file: file.value })
-    } else {
-        Err(files::no_such_file(root, &file))
-    }
 }
 
 fn setting(node: &Node, kind: &RunKind) -> Result<Setting> {
@@ -126,10 +164,11 @@ fn setting(node: &Node, kind: &RunKind) -> Result<Setting> {
         RunKind::Builtin(experiment) => Setting::defaults(experiment),
         _ => Setting::new(params.iter().map(|param| (param.name().to_owned(), Value::Null)).collect(), None),
     };
-    for param in params {
+    all::<(), ()>(params.into_iter().map(|param| {
         let path = setting.path(param.name()).map_err(|error| error.at(&param.key.span))?;
         setting.values = setting.with(&path, &param.value()).map_err(|error| error.at(&param.span))?;
-    }
+        Ok(())
+    }))?;
     Ok(setting)
 }
 
@@ -146,17 +185,20 @@ fn timeout(node: &Node) -> Result<Duration> {
 }
 
 fn readout(node: &Node) -> Result<Readout> {
-    let named = if node.is_table() {
-        node.allow_only(&["value", "label", "digits"])?;
-        node.require("value", "\"steps\"")?
-    } else {
-        node
+    let path = |named: &Node| {
+        let path = ValuePath::parse(named.verbatim()?).ok_or_else(|| named.must_be("a name such as \"point[0]\""))?;
+        Ok(Located { value: path, span: named.span.clone() })
     };
-    let path = ValuePath::parse(named.verbatim()?).ok_or_else(|| named.must_be("a name such as \"point[0]\""))?;
-    Ok(Readout {
-        path: Located { value: path, span: named.span.clone() },
-        label: node.optional("label", Node::text)?.map(|label| label.value),
-        digits: node.optional("digits", |digits| digits.count_up_to(MAX_DIGITS))?,
+    if !node.is_table() {
+        return Ok(Readout { path: path(node)?, label: None, digits: None });
+    }
+    node.with_keys(&["value", "label", "digits"], |node| {
+        gather!(
+            path = node.require("value", "\"steps\"").and_then(path),
+            label = node.optional("label", Node::text),
+            digits = node.optional("digits", |digits| digits.count_up_to(MAX_DIGITS)),
+        );
+        Ok(Readout { path, label: label.map(|label| label.value), digits })
     })
 }
 
@@ -176,14 +218,22 @@ fn dialect(node: &Node) -> Result<Dialect> {
         known.map(|known| known.name().to_owned()).ok_or_else(|| node.must_be("an encoding such as \"windows-1252\""))
     };
     let word = |node: &Node| Ok(node.verbatim().unwrap_or(node.span.text()).to_owned());
-    Ok(Dialect {
-        delimiter: node.optional("delimiter", delimiter)?,
-        decimal: node.optional("decimal", decimal)?,
-        header_row: node.optional("header_row", |node| node.count(1))?,
-        encoding: node.optional("encoding", encoding)?,
-        skip_rows: node.each_item("skip_rows", |node| node.count(1))?,
-        keep_totals: node.optional("keep_totals", Node::flag)?,
-        missing: node.each_item("missing", word)?,
-        text: node.each_item("text", word)?,
-    })
+    let column = |name: &Node| match node.get("header_row") {
+        Some(_) => {
+            Err(name.key.span.error("`columns` is for a file with no header, so it does not go with `header_row`"))
+        }
+        None => word(name),
+    };
+    gather!(
+        delimiter = node.optional("delimiter", delimiter),
+        decimal = node.optional("decimal", decimal),
+        header_row = node.optional("header_row", |node| node.count(1)),
+        columns = node.each_item("columns", column),
+        encoding = node.optional("encoding", encoding),
+        skip_rows = node.each_item("skip_rows", |node| node.count(1)),
+        keep_totals = node.optional("keep_totals", Node::flag),
+        missing = node.each_item("missing", word),
+        text = node.each_item("text", word),
+    );
+    Ok(Dialect { delimiter, decimal, header_row, columns, encoding, skip_rows, keep_totals, missing, text })
 }

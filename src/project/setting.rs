@@ -1,7 +1,6 @@
 //! A run's parameters, and the rules for changing one.
 
-use crate::experiments::{Experiment, Parameter};
-use crate::findings::{Value, ValuePath, Values};
+use crate::findings::{Experiment, Parameter, Value, ValuePath, Values};
 use crate::source::{Error, Result, did_you_mean};
 
 /// A value for every parameter. A built-in experiment declares its parameters; a command has those under `params`.

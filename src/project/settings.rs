@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
-use super::{ChapterFile, Lecture, Node, PROJECT_FILE, Project, book, files, references, run};
-use crate::source::{Error, Located, Result, Source};
+use super::{ChapterFile, Lecture, Node, PROJECT_FILE, Project, Run, book, files, needs, references, run};
+use crate::findings::Experiment;
+use crate::source::{Error, Located, Result, Source, all};
 
 const DEFAULT_MAX_FRAMES: usize = 2000;
 const MOST_MAX_FRAMES: usize = 1_000_000;
@@ -45,39 +46,79 @@ const PAPERS: [(&str, &str); 7] = [
 ];
 
 impl Project {
-    pub fn load(root: &Path) -> Result<Self> {
+    /// Reports every fault that does not follow from another. A run's `experiment` is one of the `built_in` ones.
+    pub fn load(root: &Path, built_in: &'static [Experiment]) -> Result<Self> {
         if !root.join(PROJECT_FILE).exists() {
             return Err(no_project(root));
         }
         let file = Node::parse(&Source::read(root, PROJECT_FILE)?)?;
-        file.allow_only(&KEYS)?;
-        let max_frames =
-            file.optional("max_frames", |node| node.count_up_to(MOST_MAX_FRAMES))?.unwrap_or(DEFAULT_MAX_FRAMES);
-        let runs = file.entries_of("run")?.into_iter();
-        let runs = runs.map(|node| Ok((node.name().to_owned(), run::read(root, node, max_frames)?)));
-        let runs = runs.collect::<Result<_>>()?;
-        let chapters = book::chapters(root, &file)?;
-        let reference_files = listed_files(root, &file, "references", &["toml"])?;
+        file.with_keys(&KEYS, |file| Self::read(root, file, built_in))
+    }
+
+    fn read(root: &Path, file: &Node, built_in: &'static [Experiment]) -> Result<Self> {
+        let run_nodes = file.entries_of("run");
+        let run_names: IndexSet<&str> = run_nodes.iter().flatten().map(|node| node.name()).collect();
+        let reference_lists = file.each_item("references", |entry| named_files(root, entry, &["toml"]));
+        let reference_entries = file.get("references").into_iter().flat_map(Node::items);
+        let found_files = reference_entries.flat_map(|entry| named_files(root, entry, &["toml"])).flatten();
+        let reference_files = found_files.unique().collect_vec();
+        gather!(
+            title = title(file),
+            authors = authors(file),
+            date = file.optional("date", printed_as_written),
+            language = file.optional("language", language),
+            paper = file.optional("paper", paper),
+            lecture = file.optional("lecture", lecture),
+            chapters = book::chapters(root, file),
+            listed_bibliography = listed_files(root, file, "bibliography", &["bib"]),
+            csl = file.optional("csl", Node::text),
+            fonts = listed_files(root, file, "fonts", &FONT_EXTENSIONS),
+            words = file.each_entry("words", |word| Ok((word.name().to_owned(), word.text()?))),
+            theorems = book::theorems(file),
+            macros = macros(file),
+            runs = run_nodes.and_then(|nodes| runs(file, &nodes, &run_names, built_in)),
+            _lists = reference_lists,
+            references = references::read(root, &reference_files, &run_names),
+        );
         Ok(Self {
             root: root.to_owned(),
-            title: title(&file)?,
-            authors: authors(&file)?,
-            date: file.optional("date", printed_as_written)?,
-            language: file.optional("language", language)?.unwrap_or_else(|| "en".into()),
-            paper: file.optional("paper", paper)?.unwrap_or("a4"),
-            lecture: file.optional("lecture", lecture)?,
-            words: words(&file)?,
-            bibliography: bibliography(root, &file, &chapters)?,
-            csl: file.optional("csl", Node::text)?,
-            theorems: book::theorems(&file)?,
-            fonts: listed_files(root, &file, "fonts", &FONT_EXTENSIONS)?,
-            macros: macros(&file)?,
-            references: references::read(root, &reference_files, &runs)?,
+            title,
+            authors,
+            date,
+            language: language.unwrap_or_else(|| "en".into()),
+            paper: paper.unwrap_or("a4"),
+            lecture,
+            words,
+            theorems,
+            bibliography: match file.get("bibliography") {
+                Some(_) => listed_bibliography,
+                None => bibliography_beside(root, &chapters)?,
+            },
             chapters,
+            csl,
+            fonts,
+            macros,
             runs,
+            references,
             reference_files,
         })
     }
+}
+
+fn runs(
+    file: &Node,
+    nodes: &[&Node],
+    names: &IndexSet<&str>,
+    built_in: &'static [Experiment],
+) -> Result<IndexMap<String, Run>> {
+    let limit = file.optional("max_frames", |node| node.count_up_to(MOST_MAX_FRAMES));
+    let max_frames = limit.as_ref().map_or(MOST_MAX_FRAMES, |limit| limit.unwrap_or(DEFAULT_MAX_FRAMES));
+    gather!(
+        _limit = limit,
+        runs = all::<_, Vec<Run>>(nodes.iter().map(|node| run::read(node, names, built_in, max_frames))),
+        depths = needs::depths(nodes),
+    );
+    Ok(runs.into_iter().map(|run| (run.name.clone(), Run { depth: depths[run.name.as_str()], ..run })).collect())
 }
 
 fn no_project(root: &Path) -> Error {
@@ -133,38 +174,41 @@ fn paper(node: &Node) -> Result<&'static str> {
 }
 
 fn lecture(node: &Node) -> Result<Lecture> {
-    let url = if node.is_table() {
-        node.allow_only(&["title", "url"])?;
-        node.require("url", "\"https://…\"")?
-    } else {
-        node
-    };
+    if !node.is_table() {
+        return Ok(Lecture { title: None, url: address(node)? });
+    }
+    node.with_keys(&["title", "url"], |node| {
+        gather!(
+            title = node.optional("title", Node::text),
+            url = node.require("url", "\"https://…\"").and_then(address)
+        );
+        Ok(Lecture { title, url })
+    })
+}
+
+fn address(url: &Node) -> Result<String> {
     let written = url.text()?.value.trim().to_owned();
     let scheme = written.split(['/', '?', '#']).next().and_then(|start| Some(start.split_once(':')?.0));
     let is_web = |scheme: &str| ["http", "https"].contains(&scheme.to_lowercase().as_str());
     if written.is_empty() || !scheme.is_none_or(is_web) {
         return Err(url.must_be("an http or https address, or a relative link"));
     }
-    Ok(Lecture { title: node.optional("title", Node::text)?, url: written })
-}
-
-fn words(file: &Node) -> Result<IndexMap<String, Located<String>>> {
-    file.entries_of("words")?.into_iter().map(|word| Ok((word.name().to_owned(), word.text()?))).collect()
+    Ok(written)
 }
 
 fn macros(file: &Node) -> Result<IndexMap<String, Located<String>>> {
-    let mut macros = IndexMap::new();
-    for node in file.entries_of("macros")? {
+    let mut seen = IndexSet::new();
+    file.each_entry("macros", |node| {
         let name = node.name().strip_prefix('\\').unwrap_or(node.name());
         if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphabetic()) {
             let error = node.key.span.error(format!("{} cannot name a macro", node.key.span.text()));
             return Err(error.hint("use letters only, as in R = '\\mathbb{R}'"));
         }
-        if macros.insert(name.to_owned(), node.text()?).is_some() {
+        if !seen.insert(name) {
             return Err(node.key.span.error(format!("the macro `\\{name}` is defined twice")));
         }
-    }
-    Ok(macros)
+        Ok((name.to_owned(), node.text()?))
+    })
 }
 
 fn has_extension(file: &Path, extensions: &[&str]) -> bool {
@@ -189,10 +233,7 @@ fn listed_files(root: &Path, file: &Node, key: &str, extensions: &[&str]) -> Res
     Ok(file.each_item(key, |entry| named_files(root, entry, extensions))?.into_iter().flatten().unique().collect())
 }
 
-fn bibliography(root: &Path, file: &Node, chapters: &[ChapterFile]) -> Result<Vec<String>> {
-    if file.get("bibliography").is_some() {
-        return listed_files(root, file, "bibliography", &["bib"]);
-    }
+fn bibliography_beside(root: &Path, chapters: &[ChapterFile]) -> Result<Vec<String>> {
     let beside_chapters = chapters.iter().filter_map(|chapter| Some(chapter.path.value.rsplit_once('/')?.0));
     let folders = std::iter::once("").chain(beside_chapters).unique();
     let found = folders.map(|folder| files::under(root, folder, 1)).collect::<Result<Vec<_>>>()?;

@@ -8,6 +8,8 @@ use crate::source::Result;
 const FIGURES: usize = 3;
 /// Figures that survive a few operations on an f64.
 const RELIABLE_FIGURES: usize = 12;
+/// Up to here a float holds every integer.
+const LARGEST_WHOLE: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 pub(super) struct Range {
     from: f64,
@@ -26,12 +28,18 @@ enum Spacing {
 impl Range {
     /// `needs_whole` is what a built-in experiment demands. For a command, what is written in integers stays so.
     pub fn read(node: &Node, printed: &Value, needs_whole: Option<bool>) -> Result<Self> {
-        let (start, end) = (node.require("from", "0")?, node.require("to", "1")?);
-        let (from, to) = (start.number()?, end.number()?);
+        let end_of_range = |key, example| node.require(key, example).and_then(|end| Ok((end, end.number()?)));
+        gather!(
+            start = end_of_range("from", "0"),
+            end = end_of_range("to", "1"),
+            is_log = node.optional("scale", is_log),
+            _step = node.optional("step", Node::number),
+            _stops = node.optional("stops", |stops| stops.count(2)),
+        );
+        let ((start, from), (end, to), is_log) = (start, end, is_log.unwrap_or(false));
         if to <= from || !(to - from).is_finite() {
             return Err(end.must_be(&format!("greater than `from`, {}", start.span.text())));
         }
-        let is_log = node.optional("scale", is_log)?.unwrap_or(false);
         if is_log && from <= 0.0 {
             return Err(start.must_be("positive on a log scale"));
         }
@@ -48,6 +56,9 @@ impl Range {
             (None, None) => return Err(node.span.error("this slider needs a `step` or a number of `stops`")),
         };
         let whole = needs_whole.unwrap_or(all_integers && count as f64 <= to - from + 1.0);
+        if whole && from.abs().max(to.abs()) > LARGEST_WHOLE {
+            return Err(node.span.error("a range cannot count exactly past 9e15").hint("list the slider's `values`"));
+        }
         Ok(Self { from, to, spacing, count, whole })
     }
 

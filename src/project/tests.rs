@@ -24,7 +24,7 @@ impl Folder {
     }
 
     pub fn load(&self) -> Result<Project> {
-        Project::load(self.0.path())
+        Project::load(self.0.path(), crate::experiments::ALL)
     }
 }
 
@@ -100,4 +100,105 @@ fn a_command_line_sets_what_differs_from_the_defaults() {
     let folder = Folder::with("[run.a]\nexperiment = 'fisher'\nparams = { u = 1e-8, r = 1 }", &[]);
     assert_eq!(folder.load().unwrap().runs["a"].command_line(), ["companion", "run", "fisher", "--set", "u=1e-8"]);
     assert_eq!(run("params.n = 1").command_line(), ["companion", "run", "run.a"]);
+}
+
+#[test]
+fn parts_appendices_theorems_and_a_style_are_read() {
+    let folder = Folder::with("", &["b/1.md", "b/2.md", "z.md"].map(|name| (name, "")));
+    let settings = "title = 'T'
+        chapters = ['text/a.md', { part = 'Later', chapters = ['b/*.md'] }]
+        appendices = 'z.md'
+        csl = 'ieee'
+        theorems.clm = 'Claim'";
+    folder.write(PROJECT_FILE, settings);
+    let project = folder.load().unwrap();
+    let chapters =
+        project.chapters.iter().map(|it| (&*it.path.value, it.part.as_ref().map(|part| &*part.value), it.is_appendix));
+    let expected =
+        [("text/a.md", None, false), ("b/1.md", Some("Later"), false), ("b/2.md", None, false), ("z.md", None, true)];
+    assert_eq!(chapters.collect::<Vec<_>>(), expected);
+    assert_eq!((&*project.csl.unwrap().value, &*project.theorems["clm"].value), ("ieee", "Claim"));
+}
+
+/// Requires an error on just those lines of the files that have a comment, which is a part of its message.
+#[track_caller]
+fn refuses(files: &[(&str, &str)]) {
+    let errors = Folder::with("", files).load().err().unwrap().split();
+    let mut found: Vec<_> = errors.map(|error| (error.span().unwrap().clone(), error.message().to_owned())).collect();
+    for (name, text) in files {
+        for (line, phrase) in (1..).zip(text.lines()).filter_map(|(line, text)| Some((line, text.split_once("# ")?.1)))
+        {
+            let at = found
+                .iter()
+                .position(|(at, message)| at.source.name == *name && at.line() == line && message.contains(phrase));
+            found.remove(at.unwrap_or_else(|| panic!("no {phrase:?} at {name}:{line} in {found:#?}")));
+        }
+    }
+    assert!(found.is_empty(), "{found:#?}");
+}
+
+#[test]
+fn faults_in_the_shape_of_the_book_are_located() {
+    let settings = "title = 'T'
+        chapters = [
+          { part = 'Empty', chapters = [] }, # no chapters
+          { chapters = ['text/a.md'] }, # `part` is missing
+          { part = 'Outer', chapters = [{ part = 'Inner' }] }, # must be text
+        ]
+        appendices = ['z.md'] # no file `z.md`
+        csl = 1 # must be text
+        theorems.Clm = 'Claim' # cannot be the prefix";
+    refuses(&[(PROJECT_FILE, settings)]);
+    refuses(&[(PROJECT_FILE, "title = 'T'\nchapters = 'text/a.md'\nappendices = 'text/*.md' # listed twice")]);
+}
+
+#[test]
+fn every_independent_fault_is_reported_and_none_that_follows() {
+    let settings = "titel = 'T' # unknown key `titel`
+        chapters = ['text/a.md']
+        paper = 'a44' # unknown paper
+        references = ['r.toml', 'gone.toml', 's.toml'] # no file `gone.toml`
+        [run.a]
+        experiment = 'fischer' # unknown experiment
+        params.u = 1
+        cache = 'no' # true or false
+        [run.b]
+        comand = ['x'] # unknown key `comand`
+        parms = { n = 1, m = 2 } # unknown key `parms`
+        sliders.n = { from = 0, to = 'x' } # finite number
+        sliders.m = { from = 0, to = 4, stpe = 0.5 } # unknown key `stpe`
+        presets.p.k = 1 # unknown parameter `k`
+        needs = ['a', 'z'] # unknown run `z`
+        [run.c]
+        experiment = 'fisher'
+        params.uu = 1 # unknown parameter
+        params.r = 'x' # finite number
+        needs = 'a' # cannot have `needs`";
+    let references = "[[check]]
+        run = 'a'
+        source = 'S'
+        rell = 1e-3 # unknown key `rell`
+        expect.x = 1.5
+        expect.y = nan # NaN
+        [[check]]
+        run = 'd' # unknown run
+        source = '' # empty
+        rel = 2 # below 1
+        expect.x = 1.5
+        expect.y = { max = 9007199254740993 } # cannot hold all these digits";
+    let too_long = "[[check]]\nexpect.a = 15511210043330985984000000 # too large";
+    refuses(&[(PROJECT_FILE, settings), ("r.toml", references), ("s.toml", too_long)]);
+}
+
+#[test]
+fn needs_give_an_order_and_each_cycle_is_an_error() {
+    let runs = |needs: &[&str]| {
+        let run = |(name, needs)| format!("run.{name}.command = ['x']\nrun.{name}.needs = {needs}\n");
+        format!("title = 'T'\nchapters = 'text/a.md'\n{}", ('a'..).zip(needs).map(run).collect::<String>())
+    };
+    let project =
+        Folder::with("", &[(PROJECT_FILE, &runs(&["['b', 'd']", "['c', 'c']", "[]", "'c'"]))]).load().unwrap();
+    assert!(project.runs.values().map(|run| run.depth).eq([2, 1, 0, 1]));
+    assert_eq!(project.needed_by(&project.runs["a"]), ["b", "c", "d"].into());
+    refuses(&[(PROJECT_FILE, &runs(&["'b'", "'c'", "'b' # cycle: c → b → c", "'d' # cycle: d → d"]))]);
 }

@@ -14,6 +14,7 @@ pub use owned::Owned;
 use owned::{OWNED_LIST, is_figure, is_output_name, listed};
 
 use crate::cache::Key;
+use crate::process::uninterrupted;
 use crate::progress::Progress;
 use crate::source::{Error, Result};
 use journal::Transaction;
@@ -56,7 +57,7 @@ pub fn lock(root: &Path, progress: &dyn Progress) -> Result<Lock> {
 
 /// Completes a publication that was cut short, or clears away one that never began.
 pub fn recover(root: &Path, _: &Lock) -> Result<()> {
-    journal::recover(root)
+    uninterrupted(|| journal::recover(root))
 }
 
 /// Creates the state folder, if that is possible; a build without it is only slower.
@@ -69,6 +70,10 @@ pub fn prepare_state(root: &Path) {
 
 /// Writes the outputs that changed and removes those that are gone. Returns the names of the removed.
 pub fn publish(root: &Path, outputs: &[Output], ledger: &Ledger, _: &Lock) -> Result<Vec<String>> {
+    uninterrupted(|| replace_outputs(root, outputs, ledger))
+}
+
+fn replace_outputs(root: &Path, outputs: &[Output], ledger: &Ledger) -> Result<Vec<String>> {
     let mut transaction = Transaction::new(root);
     let mut next = Ledger::default();
     let earlier = Owned::of(root, ledger);

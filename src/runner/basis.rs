@@ -1,74 +1,135 @@
 //! Everything that a run's findings depend on, apart from its parameters.
 
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-use indexmap::IndexMap;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
-use super::inputs::{Inputs, Survey};
-use super::stamps::Hashes;
+use super::inputs::Inputs;
+use super::supply::Supply;
 use crate::cache::{Cache, Key};
-use crate::experiments::Experiment;
-use crate::findings::Values;
+use crate::findings::{Experiment, Values};
 use crate::project::{Project, Run, RunKind};
 use crate::source::{Result, read_bytes};
 
-pub enum Origin<'a> {
+pub enum Origin {
     Builtin(&'static Experiment),
-    Command { arguments: &'a [String], inputs: Inputs },
-    Data { file: &'a str, bytes: Vec<u8> },
+    Command { arguments: Vec<String> },
+    Data { file: String, bytes: Vec<u8> },
 }
 
-pub struct Basis<'a> {
-    pub origin: Origin<'a>,
+pub struct Basis {
+    pub origin: Origin,
+    /// As they were when last seen.
+    pub inputs: Arc<Inputs>,
+    pub needs: Vec<Arc<Supply>>,
+    pub is_cached: bool,
     content: Key,
     /// Tells this build's results from earlier ones that have the same content but cannot be trusted.
     generation: Option<String>,
+    trust: Mutex<Trust>,
 }
 
-pub fn of_each_run<'a>(project: &'a Project, cache: &Cache) -> Result<IndexMap<&'a str, Basis<'a>>> {
-    let mut survey = Survey::of(project);
-    let mut hashes = Hashes::new(cache, &project.root);
-    let basis = |run: &'a Run| {
-        let (origin, content) = origin(project, run, &mut survey, &mut hashes)
-            .map_err(|error| error.within(format_args!("run `{}`", run.name)).at(&run.span))?;
-        let generation = if run.cache { cache.get(content) } else { Some(new_generation()) };
-        Ok((run.name.as_str(), Basis { origin, content, generation }))
-    };
-    let bases = project.runs.values().map(basis).collect();
-    hashes.save();
-    bases
+/// Whether what has been computed on a basis came from the inputs that its key stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Trust {
+    Confirmed,
+    /// The command has been started since its inputs were last seen.
+    Unconfirmed,
+    Retired,
 }
 
-fn origin<'a>(project: &Project, run: &'a Run, survey: &mut Survey, hashes: &mut Hashes) -> Result<(Origin<'a>, Key)> {
-    Ok(match &run.kind {
-        RunKind::Builtin(experiment) => {
-            (Origin::Builtin(experiment), Key::of("built in", &(env!("COMPANION_EXPERIMENTS"), experiment.name)))
-        }
-        RunKind::Command { arguments } => {
-            let inputs = survey.inputs(run, arguments)?;
-            let files = run.cache.then(|| hashes.of_files(&inputs.files));
-            (Origin::Command { arguments, inputs }, Key::of("command", &(env!("COMPANION_PROGRAM"), arguments, files)))
-        }
-        RunKind::Data { file } => {
-            let bytes = read_bytes(&project.root, file)?;
-            let content = Key::of("data", &(env!("COMPANION_PROGRAM"), &run.dialect, Key::of_bytes(&bytes)));
-            (Origin::Data { file, bytes }, content)
-        }
-    })
+/// What the cache holds under a basis's content.
+#[derive(Default, Serialize, Deserialize)]
+struct Record {
+    generation: Option<String>,
+    /// The inputs' stamps, while results are unconfirmed. If the build is cut short, the next compares them instead.
+    unconfirmed: Option<Key>,
 }
 
-fn new_generation() -> String {
-    format!("{} {:?}", std::process::id(), SystemTime::now())
-}
+impl Basis {
+    pub fn of(
+        project: &Project,
+        run: &Run,
+        inputs: Arc<Inputs>,
+        needs: Vec<Arc<Supply>>,
+        cache: &Cache,
+    ) -> Result<Self> {
+        inputs.fault.clone().map_or(Ok(()), Err)?;
+        let (origin, content) = match &run.kind {
+            RunKind::Builtin(experiment) => {
+                (Origin::Builtin(experiment), Key::of("built in", &(env!("COMPANION_EXPERIMENTS"), experiment.name)))
+            }
+            RunKind::Command { arguments } => {
+                let needs = needs.iter().map(|need| (&need.run, need.key)).collect_vec();
+                let what = (env!("COMPANION_PROGRAM"), &run.name, arguments, inputs.content(), needs);
+                (Origin::Command { arguments: arguments.clone() }, Key::of("command", &what))
+            }
+            RunKind::Data { file } => {
+                let bytes = read_bytes(&project.root, &file.value)?;
+                let content = Key::of("data", &(env!("COMPANION_PROGRAM"), &run.dialect, Key::of_bytes(&bytes)));
+                (Origin::Data { file: file.value.clone(), bytes }, content)
+            }
+        };
+        let is_cached = run.cache && inputs.gap.is_none();
+        let generation = match cache.get(content).unwrap_or_default() {
+            _ if !is_cached => Some(new_generation()),
+            Record { generation, unconfirmed: None } => generation,
+            Record { generation, unconfirmed: Some(stamps) } => {
+                let generation = if stamps == inputs.stamps() { generation } else { Some(new_generation()) };
+                cache.put(content, &Record { generation: generation.clone(), unconfirmed: None });
+                generation
+            }
+        };
+        Ok(Self { origin, inputs, needs, is_cached, content, generation, trust: Mutex::new(Trust::Confirmed) })
+    }
 
-impl Basis<'_> {
     pub fn key(&self, params: &Values) -> Key {
         Key::of("frame", &(self.content, &self.generation, params))
+    }
+
+    fn trust(&self) -> MutexGuard<'_, Trust> {
+        self.trust.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn record(&self, cache: &Cache, generation: Option<String>, unconfirmed: Option<Key>) {
+        if self.is_cached {
+            cache.put(self.content, &Record { generation, unconfirmed });
+        }
+    }
+
+    /// To be called before the command starts. Its inputs are then looked at once for all its frames, not once for each.
+    pub fn begin(&self, cache: &Cache) {
+        let mut trust = self.trust();
+        if *trust == Trust::Confirmed {
+            self.record(cache, self.generation.clone(), Some(self.inputs.stamps()));
+            *trust = Trust::Unconfirmed;
+        }
+    }
+
+    /// The inputs have held still since `begin`.
+    pub fn confirm(&self, cache: &Cache) {
+        let mut trust = self.trust();
+        if *trust == Trust::Unconfirmed {
+            self.record(cache, self.generation.clone(), None);
+            *trust = Trust::Confirmed;
+        }
     }
 
     /// Keeps later builds from arriving at this build's keys, even if the inputs return to what they were. So nothing
     /// that any stage has stored under those keys is used again.
     pub fn retire(&self, cache: &Cache) {
-        cache.put(self.content, &new_generation());
+        self.record(cache, Some(new_generation()), None);
+        *self.trust() = Trust::Retired;
     }
+
+    /// Requires that the files of the runs that this one needs are as they were handed over.
+    pub fn check_needs(&self, cache: &Cache) -> Result<()> {
+        self.needs.iter().try_for_each(|need| need.check_untouched()).inspect_err(|_| self.retire(cache))
+    }
+}
+
+fn new_generation() -> String {
+    format!("{} {:?}", std::process::id(), SystemTime::now())
 }

@@ -5,9 +5,9 @@ use itertools::Itertools;
 
 use super::decode::{Misfit, decode};
 use super::validate;
-use crate::findings::{Findings, Plot, Step, Table, Value, ValuePath, Values};
+use crate::findings::{Findings, Plot, Step, Table, Value, ValuePath, Values, column_named};
 use crate::project::{Content, Node};
-use crate::source::{Result, Span, did_you_mean};
+use crate::source::{Result, Span, all, did_you_mean};
 
 const SERIES: [&str; 4] = ["x", "y", "low", "high"];
 /// The keys that the short form hands on to each of its layers.
@@ -17,7 +17,7 @@ const PLOT_KEYS: [&str; 9] = ["table", "x", "y", "z", "title", "equal_aspect", "
 type Tables = IndexMap<String, Table>;
 
 pub fn add(plots: &IndexMap<String, Node>, findings: &mut Findings) -> Result<()> {
-    for (name, node) in plots {
+    all(plots.iter().map(|(name, node)| {
         validate::name(name).map_err(|cause| node.key.span.error(cause))?;
         if findings.plots.keys().chain(findings.images.keys()).any(|taken| taken.eq_ignore_ascii_case(name)) {
             return Err(node.key.span.error(format!("it already has a plot or image named `{name}`")));
@@ -29,8 +29,8 @@ pub fn add(plots: &IndexMap<String, Node>, findings: &mut Findings) -> Result<()
             place(node, &steps).error(format!("plot `{name}`, at `{path}`: {cause}"))
         })?;
         findings.plots.insert(name.clone(), plot);
-    }
-    Ok(())
+        Ok(())
+    }))
 }
 
 /// The key nearest to where `steps` lead.
@@ -49,9 +49,16 @@ fn place<'a>(node: &'a Node, steps: &[Step]) -> &'a Span {
 
 /// A plot or a panel in the shape of findings, with numbers in place of the names of columns.
 fn panel(node: &Node, outer_table: Option<&Node>, tables: &Tables) -> Result<Value> {
-    let columns = Columns { tables, chosen: node.get("table").or(outer_table) };
-    let is_short = node.get("layers").is_none() && node.get("panels").is_none();
-    node.allow_only(&[&PLOT_KEYS[..], if is_short { &LAYER_KEYS } else { &[] }].concat())?;
+    let keys = [&PLOT_KEYS[..], if is_short(node) { &LAYER_KEYS } else { &[] }].concat();
+    node.with_keys(&keys, |node| fill_panel(node, outer_table, tables))
+}
+
+fn is_short(node: &Node) -> bool {
+    node.get("layers").is_none() && node.get("panels").is_none()
+}
+
+fn fill_panel(node: &Node, outer_table: Option<&Node>, tables: &Tables) -> Result<Value> {
+    let (columns, is_short) = (Columns { tables, chosen: node.get("table").or(outer_table) }, is_short(node));
     let mut plot = copy(node, |key| !["table", "layers", "panels"].contains(&key) && !LAYER_KEYS.contains(&key))?;
     let layers =
         if is_short { short_layers(node, &columns)? } else { node.each_item("layers", |it| layer(it, &columns))? };
@@ -107,7 +114,7 @@ fn short_layers(node: &Node, columns: &Columns) -> Result<Vec<Layer>> {
         }
         Ok(Layer { fields, columns: [Some(x.text()?.value), Some(y.text()?.value)] })
     };
-    ys.iter().map(layer).collect()
+    all(ys.iter().map(layer))
 }
 
 /// The entries of a table whose keys are `wanted`.
@@ -155,7 +162,7 @@ impl Columns<'_> {
 
     fn series(&self, node: &Node) -> Result<Value> {
         let (name, table) = (node.text()?.value, self.table(node)?);
-        let Some(column) = table.columns.iter().position(|head| *head == name) else {
+        let Some(column) = column_named(&table.columns, &name) else {
             let error = node.span.error(format!("there is no column `{name}`"));
             return Err(error.maybe_hint(did_you_mean(&name, &table.columns)));
         };

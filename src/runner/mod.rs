@@ -1,31 +1,43 @@
-//! Computes the frames of runs, or finds them in the cache.
+//! Computes the frames of runs, or finds them in the cache: first `run_all`, then any other frames, then `finish`.
 
 mod basis;
 mod column_plots;
 mod command;
 mod data;
 mod decode;
+#[cfg(test)]
+mod feeding_tests;
 mod inputs;
+mod named;
+mod printed;
 mod protocol;
 mod schedule;
 mod stamps;
+mod supply;
 #[cfg(test)]
 mod tests;
 mod validate;
+mod warnings;
 
-use std::collections::{BTreeMap, HashSet};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use indexmap::IndexMap;
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 use crate::cache::{Cache, Key};
-use crate::experiments::{Experiment, Refusal};
-use crate::findings::{Findings, Values};
-use crate::project::{Project, Run, RunKind};
-use crate::source::{Error, Result};
+use crate::findings::{Experiment, Findings, Refusal, Values};
+use crate::process::Scratch;
+use crate::project::{Project, Run};
+use crate::source::{Diagnostics, Error, Result};
 use basis::{Basis, Origin};
-pub use schedule::Printed;
+use inputs::Survey;
+pub use inputs::named_by_runs;
+use printed::Traces;
+pub use schedule::run_alone;
+use stamps::Hashes;
 pub use stamps::Stamp;
 
 pub struct Computed {
@@ -52,121 +64,183 @@ impl From<Error> for Fault {
     }
 }
 
+impl Fault {
+    fn into_error(self) -> Error {
+        let (Self::Refused { error, .. } | Self::Failed(error)) = self;
+        error
+    }
+}
+
+/// One frame, as the cache holds it.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    findings: Findings,
+    /// Only if it was computed as the printed setting.
+    traces: Option<Traces>,
+}
+
+/// A run whose printed setting has findings.
+struct Settled {
+    basis: Basis,
+    /// For a command: a hash of those findings, and the files that were written while it gave them.
+    answer: Option<Key>,
+    written: Vec<PathBuf>,
+    /// Whether its command has been started since, for another frame.
+    has_run_again: AtomicBool,
+}
+
+impl Settled {
+    fn new(basis: Basis, answer: Option<Key>, written: Vec<PathBuf>) -> Self {
+        Self { basis, answer, written, has_run_again: false.into() }
+    }
+}
+
 pub struct Runner<'a> {
     project: &'a Project,
     cache: &'a Cache,
-    bases: IndexMap<&'a str, Basis<'a>>,
-    /// For each run that had an input change under it, that file.
-    disturbed: Mutex<BTreeMap<String, String>>,
+    hashes: Mutex<Hashes>,
+    settled: OnceLock<HashMap<String, Settled>>,
     /// What this build has put in the cache, where a run with the same setting will find it.
     fresh_keys: Mutex<HashSet<Key>>,
-    /// For each command, why it refused the frames that it did.
-    refusals: Mutex<BTreeMap<String, Vec<String>>>,
 }
 
 impl<'a> Runner<'a> {
-    /// Reads and hashes the inputs of every run, once.
-    pub fn new(project: &'a Project, cache: &'a Cache) -> Result<Self> {
-        let bases = basis::of_each_run(project, cache)?;
-        Ok(Self {
-            project,
-            cache,
-            bases,
-            disturbed: Mutex::default(),
-            fresh_keys: Mutex::default(),
-            refusals: Mutex::default(),
-        })
+    pub fn new(project: &'a Project, cache: &'a Cache) -> Self {
+        let hashes = Mutex::new(Hashes::new(cache, &project.root));
+        Self { project, cache, hashes, settled: OnceLock::new(), fresh_keys: Mutex::default() }
     }
 
     /// A hash of everything that one frame's findings depend on.
     pub fn key(&self, run: &Run, params: &Values) -> Key {
         let plots = run.plots.iter().map(|(name, plot)| (name, plot.value())).collect_vec();
-        Key::of("findings", &(self.bases[run.name.as_str()].key(params), plots))
+        Key::of("findings", &(self.settled(run).map(|settled| settled.basis.key(params)), plots))
     }
 
-    /// One frame that must have findings, such as the printed one.
+    /// One frame that must have findings, such as a small multiple.
     pub fn run(&self, run: &Run, params: &Values) -> Result<Computed> {
-        let computed = self.compute(run, params);
-        computed.map_err(|(Fault::Refused { error, .. } | Fault::Failed(error))| locate(error, run, params))
+        self.compute(run, params).map_err(|fault| locate(fault.into_error(), run, params))
     }
 
     /// One frame that the experiment may refuse.
     pub fn frame(&self, run: &Run, params: &Values) -> Result<Frame> {
         match self.compute(run, params) {
             Ok(computed) => Ok(Frame::Computed(computed)),
-            Err(Fault::Refused { reason, .. }) => {
-                if matches!(run.kind, RunKind::Command { .. }) {
-                    let mut refusals = self.refusals.lock().unwrap_or_else(PoisonError::into_inner);
-                    refusals.entry(run.name.clone()).or_default().push(reason.clone());
-                }
-                Ok(Frame::Refused(reason))
-            }
+            Err(Fault::Refused { reason, .. }) => Ok(Frame::Refused(reason)),
             Err(Fault::Failed(error)) => Err(locate(error, run, params)),
         }
     }
 
-    /// What the author should know about the frames computed so far.
-    pub fn warnings(&self) -> Vec<Error> {
-        let warning = |(run, file): (&String, &String)| {
-            let message = format!("{file} changed while run `{run}` was going, so its results are not cached");
-            let hint = format!("if the command does not read that file, add \"!{file}\" to its `inputs`");
-            self.project.runs[run].span.error(message).hint(hint)
-        };
-        // A script that crashed looks like one that refused, so the author has to be the judge.
-        let refusal = |(name, reasons): (&String, &Vec<String>)| {
-            let run = &self.project.runs[name];
-            let message = format!("run `{name}` failed at {} of its {} settings", reasons.len(), run.frame_count());
-            let error = run.span.error(message).hint("the page shows the reason; `--no-cache` tries them again");
-            error.note(reasons.iter().sorted().dedup().take(3).join("\n"))
-        };
-        let disturbed = self.disturbed.lock().unwrap_or_else(PoisonError::into_inner);
-        let refusals = self.refusals.lock().unwrap_or_else(PoisonError::into_inner);
-        disturbed.iter().map(warning).chain(refusals.iter().map(refusal)).collect()
+    /// Makes sure, after the last frame, that the inputs of the commands held still while their frames were computed.
+    pub fn finish(&self, sink: &Diagnostics) {
+        let runs = self.project.runs.values().filter_map(|run| Some((run, self.settled(run)?)));
+        let busy = runs.filter(|(_, settled)| settled.has_run_again.load(Ordering::Relaxed)).collect_vec();
+        if busy.is_empty() {
+            return;
+        }
+        let survey = self.survey();
+        for (run, Settled { basis, answer, .. }) in &busy {
+            sink.accept(basis.check_needs(self.cache).map_err(|error| locate(error, run, &run.params)));
+            let touched = survey.inputs[run.name.as_str()].changes_since(&basis.inputs).touched;
+            let Some(first) = touched.first() else {
+                basis.confirm(self.cache);
+                continue;
+            };
+            basis.retire(self.cache);
+            // Whether a command reads a file shows only in what it answers, now that the file has changed.
+            let is_misled = || {
+                let again = self.compute_afresh(run, basis, &run.params, None, &mut Vec::new());
+                again.ok().map(|findings| Key::of("answer", &findings)) != *answer
+            };
+            let mut others = busy.iter().filter(|(other, _)| other.name != run.name);
+            let overwritten = others.find_map(|(other, settled)| {
+                let written: HashSet<_> = settled.written.iter().collect();
+                Some((touched.iter().find(|file| written.contains(file))?, &other.name))
+            });
+            match overwritten {
+                Some((file, writer)) if is_misled() => sink.error(warnings::fed_by_frames(run, file, writer)),
+                _ if run.cache => sink.warn(warnings::disturbed(run, first)),
+                _ => {}
+            }
+        }
     }
 
-    fn compute(&self, run: &Run, params: &Values) -> std::result::Result<Computed, Fault> {
-        let basis = &self.bases[run.name.as_str()];
-        let key = basis.key(params);
-        let mut computed = match run.cache.then(|| self.cache.get(key)).flatten() {
-            Some(findings) => Computed { findings, cached: !self.fresh_keys().contains(&key) },
-            None => {
-                let findings = self.compute_afresh(run, basis, params);
-                let is_repeatable = run.cache && self.inputs_held_still(run, basis);
-                let findings = findings?;
-                validate::findings(&findings)?;
-                if is_repeatable {
-                    self.fresh_keys().insert(key);
-                    self.cache.put(key, &findings);
-                }
-                Computed { findings, cached: false }
-            }
-        };
-        column_plots::add(&run.plots, &mut computed.findings)?;
-        if *params == run.params {
-            validate::readouts(run, &computed.findings)?;
-        }
-        Ok(computed)
+    fn settled(&self, run: &Run) -> Option<&Settled> {
+        self.settled.get()?.get(run.name.as_str())
+    }
+
+    fn hashes(&self) -> MutexGuard<'_, Hashes> {
+        self.hashes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn fresh_keys(&self) -> MutexGuard<'_, HashSet<Key>> {
         self.fresh_keys.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn compute_afresh(&self, run: &Run, basis: &Basis, params: &Values) -> std::result::Result<Findings, Fault> {
-        match &basis.origin {
-            Origin::Builtin(experiment) => builtin(experiment, run, params),
-            Origin::Command { arguments, inputs } => command::run(&self.project.root, run, arguments, inputs, params),
-            Origin::Data { file, bytes } => Ok(data::read(file, bytes, &run.dialect)?),
+    fn survey(&self) -> Survey<'a> {
+        Survey::take(self.project, &mut self.hashes())
+    }
+
+    /// A frame from the cache, and whether it was there before this build.
+    fn stored(&self, basis: &Basis, params: &Values) -> Option<(Stored, bool)> {
+        let key = basis.is_cached.then(|| basis.key(params))?;
+        Some((self.cache.get(key)?, !self.fresh_keys().contains(&key)))
+    }
+
+    fn store(&self, basis: &Basis, params: &Values, stored: &Stored) {
+        if basis.is_cached {
+            self.fresh_keys().insert(basis.key(params));
+            self.cache.put(basis.key(params), stored);
         }
     }
 
-    fn inputs_held_still(&self, run: &Run, basis: &Basis) -> bool {
-        let Origin::Command { arguments, inputs } = &basis.origin else { return true };
-        let Some(file) = inputs.first_change(self.project, run, arguments) else { return true };
-        basis.retire(self.cache);
-        self.disturbed.lock().unwrap_or_else(PoisonError::into_inner).entry(run.name.clone()).or_insert(file);
-        false
+    fn compute(&self, run: &Run, params: &Values) -> std::result::Result<Computed, Fault> {
+        let Settled { basis, has_run_again, .. } = self.settled(run).ok_or_else(Error::reported)?;
+        let (stored, cached) = match self.stored(basis, params) {
+            Some(found) => found,
+            None => {
+                has_run_again.store(matches!(basis.origin, Origin::Command { .. }), Ordering::Relaxed);
+                let findings = self.compute_afresh(run, basis, params, None, &mut Vec::new())?;
+                let stored = Stored { findings, traces: None };
+                self.store(basis, params, &stored);
+                (stored, false)
+            }
+        };
+        Ok(Computed { findings: complete(run, params, stored.findings)?, cached })
     }
+
+    /// A command that is given no `out_dir` gets one that is removed at once.
+    fn compute_afresh(
+        &self,
+        run: &Run,
+        basis: &Basis,
+        params: &Values,
+        out_dir: Option<&Scratch>,
+        warnings: &mut Vec<Error>,
+    ) -> std::result::Result<Findings, Fault> {
+        let findings = match &basis.origin {
+            Origin::Builtin(experiment) => builtin(experiment, run, params)?,
+            Origin::Command { arguments } => {
+                basis.begin(self.cache);
+                let ask =
+                    |out_dir: &Scratch| command::run(&self.project.root, run, arguments, basis, params, out_dir.path());
+                out_dir.map_or_else(|| ask(&scratch()?), ask)?
+            }
+            Origin::Data { file, bytes } => data::read(file, bytes, &run.dialect, warnings)?,
+        };
+        validate::findings(&findings)?;
+        Ok(findings)
+    }
+}
+
+fn scratch() -> Result<Scratch> {
+    Scratch::new().map_err(|cause| Error::new(format!("cannot make a scratch folder: {cause}")))
+}
+
+/// Adds the plots of `companion.toml`, which are cheap, and so are not cached.
+fn complete(run: &Run, params: &Values, mut findings: Findings) -> Result<Findings> {
+    let plots = column_plots::add(&run.plots, &mut findings);
+    let readouts = if *params == run.params { validate::readouts(run, &findings) } else { Ok(()) };
+    crate::source::all::<(), ()>([plots, readouts]).map(|()| findings)
 }
 
 fn builtin(experiment: &Experiment, run: &Run, params: &Values) -> std::result::Result<Findings, Fault> {

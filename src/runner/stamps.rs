@@ -36,7 +36,7 @@ impl Stamp {
     }
 
     /// One number for this stamp on this file.
-    fn digest(&self, file: &Path) -> u128 {
+    pub fn digest(&self, file: &Path) -> u128 {
         let mut hasher = blake3::Hasher::new();
         for number in [self.size.into(), self.identity.into(), self.modified.as_nanos(), self.changed.as_nanos()] {
             hasher.update(&u128::to_le_bytes(number));
@@ -56,23 +56,23 @@ fn shorten(hash: blake3::Hash) -> u128 {
 /// Maps the digest of a stamp to the hash of the content.
 type Memory = HashMap<u128, u128>;
 
-pub struct Hashes<'a> {
-    cache: &'a Cache,
-    root: &'a Path,
+pub struct Hashes {
+    root: PathBuf,
     earlier: Memory,
     current: Memory,
+    /// The hashes of files that have not settled, which hold only for one look.
+    young: Memory,
     settled_before: Duration,
 }
 
-impl<'a> Hashes<'a> {
-    pub fn new(cache: &'a Cache, root: &'a Path) -> Self {
-        let settled_before = since_1970(SystemTime::now()).saturating_sub(SETTLING_TIME);
+impl Hashes {
+    pub fn new(cache: &Cache, root: &Path) -> Self {
         Self {
-            cache,
-            root,
+            root: root.to_owned(),
             earlier: cache.get(Self::key()).unwrap_or_default(),
             current: Memory::new(),
-            settled_before,
+            young: Memory::new(),
+            settled_before: Duration::ZERO,
         }
     }
 
@@ -80,34 +80,27 @@ impl<'a> Hashes<'a> {
         Key::of("hashes of files", &())
     }
 
-    /// One hash of the files' names and contents. A file that cannot be read differs from every file that can.
-    pub fn of_files(&mut self, files: &[(PathBuf, Stamp)]) -> Key {
-        let mut listing = Vec::new();
-        for (file, stamp) in files {
-            listing.extend(file.as_os_str().as_encoded_bytes());
-            listing.push(0);
-            listing.extend(self.of_file(file, stamp).unwrap_or(0).to_le_bytes());
-        }
-        Key::of_bytes(&listing)
+    /// To be called before the stamps are taken anew.
+    pub fn look_again(&mut self) {
+        self.young.clear();
+        self.settled_before = since_1970(SystemTime::now()).saturating_sub(SETTLING_TIME);
     }
 
-    fn of_file(&mut self, file: &Path, stamp: &Stamp) -> Option<u128> {
+    /// A file that cannot be read differs from every file that can.
+    pub fn of_file(&mut self, file: &Path, stamp: &Stamp) -> u128 {
         let digest = stamp.digest(file);
-        let hash = match self.earlier.get(&digest).or(self.current.get(&digest)) {
-            Some(hash) => *hash,
-            None => {
-                shorten(blake3::Hasher::new().update_reader(File::open(self.root.join(file)).ok()?).ok()?.finalize())
-            }
+        let known = [&self.earlier, &self.current, &self.young].into_iter().find_map(|memory| memory.get(&digest));
+        let read = || {
+            Some(shorten(blake3::Hasher::new().update_reader(File::open(self.root.join(file)).ok()?).ok()?.finalize()))
         };
-        if stamp.changed < self.settled_before {
-            self.current.insert(digest, hash);
-        }
-        Some(hash)
+        let Some(hash) = known.copied().or_else(read) else { return 0 };
+        if stamp.changed < self.settled_before { &mut self.current } else { &mut self.young }.insert(digest, hash);
+        hash
     }
 
-    pub fn save(self) {
+    pub fn save(&self, cache: &Cache) {
         if self.current != self.earlier {
-            self.cache.put(Self::key(), &self.current);
+            cache.put(Self::key(), &self.current);
         }
     }
 }

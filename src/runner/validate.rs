@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::findings::{Findings, Table, Value};
 use crate::project::Run;
-use crate::source::{Error, Result};
+use crate::source::{Error, Result, all};
 
 /// In a chapter these follow a run's name, as its values do.
 const RESERVED: [&str; 3] = ["params", "tables", "plots"];
@@ -63,12 +63,9 @@ fn table(name: &str, Table { columns, rows }: &Table) -> Result<()> {
 
 /// Each readout must name something that the printed frame has.
 pub fn readouts(run: &Run, findings: &Findings) -> Result<()> {
-    let mut paths = run.readouts.iter().map(|readout| &readout.path);
-    match paths.find(|path| findings.look_up(&path.value, &run.params).is_none()) {
-        Some(path) => {
-            let error = path.span.error(format!("there is no value `{}` to read out", path.value));
-            Err(error.maybe_hint(findings.nearest(&path.value)))
-        }
-        None => Ok(()),
-    }
+    let paths = run.readouts.iter().map(|readout| &readout.path);
+    all(paths.filter(|path| findings.look_up(&path.value, &run.params).is_none()).map(|path| {
+        let error = path.span.error(format!("there is no value `{}` to read out", path.value));
+        Err::<(), _>(error.maybe_hint(findings.nearest(&path.value)))
+    }))
 }

@@ -12,8 +12,8 @@ use std::time::{Duration, Instant};
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::cache::Key;
-use crate::project::{PROJECT_FILE, Project, RunKind, files};
-use crate::runner::Stamp;
+use crate::project::{PROJECT_FILE, Project, files};
+use crate::runner::{Stamp, named_by_runs};
 use crate::source::{Error, read_bytes};
 
 /// An editor saves in several steps, which are over once the files have held still for this long.
@@ -125,17 +125,11 @@ struct Named {
 
 impl Named {
     fn by_project(root: &Path) -> Option<Self> {
-        let Project { chapters, bibliography, reference_files, fonts, runs, .. } = Project::load(root).ok()?;
+        let project = Project::load(root, crate::experiments::ALL).ok()?;
+        let mut others = named_by_runs(&project);
+        let Project { chapters, bibliography, reference_files, fonts, .. } = project;
         let book = chapters.into_iter().map(|chapter| chapter.path.value).chain(bibliography).chain(reference_files);
-        let mut others: Vec<PathBuf> = fonts.into_iter().map(PathBuf::from).collect();
-        for run in runs.into_values() {
-            others.extend(run.inputs.iter().flatten().flat_map(|pattern| files::matching(root, pattern)).flatten());
-            match run.kind {
-                RunKind::Command { arguments } => others.extend(arguments.into_iter().map(PathBuf::from)),
-                RunKind::Data { file } => others.push(file.into()),
-                RunKind::Builtin(_) => {}
-            }
-        }
+        others.extend(fonts.into_iter().map(PathBuf::from));
         Some(Self { book: book.map(PathBuf::from).collect(), others })
     }
 

@@ -11,6 +11,7 @@ mod project_file;
 mod publishing;
 mod rebuilding;
 mod released;
+mod runs;
 mod serve;
 mod starter;
 mod structure;

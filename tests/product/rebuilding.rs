@@ -220,7 +220,7 @@ fn junit_never_shows_success_for_a_check_that_stopped() {
     let (check, green) = (["check", "--junit", "junit.xml"], "tests=\"1\" failures=\"0\" errors=\"0\"");
     let faults = [
         ("one.md", "\n{{ bowl.stepz }}\n", Some(2), ["tests=\"2\"", "no value `stepz`"]),
-        ("companion.toml", "\n[run.bad]\ncommand = ['false']\n", Some(2), ["tests=\"1\"", "exited with status 1"]),
+        ("companion.toml", "\n[run.bad]\ncommand = ['false']\n", Some(2), ["tests=\"2\"", "exited with status 1"]),
         (
             "companion.toml",
             "\n[run.bad]\ncommand = ['sh', '-c', 'kill -9 $PPID']\n",

@@ -1,5 +1,7 @@
 //! The table of checks that ends a chapter.
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 use itertools::Itertools;
 
@@ -10,7 +12,7 @@ use crate::document::printed::{Format, Origin, Shown};
 use crate::document::table::Table;
 use crate::document::tree::{Block, Chapter, Content, Edition, Figure, Inline};
 use crate::findings::Value;
-use crate::project::{Expected, Reference};
+use crate::project::{self, Expected, Reference};
 use crate::source::Result;
 
 /// A longer list is only counted.
@@ -18,9 +20,14 @@ const MOST_LISTED: usize = 4;
 
 /// One row for each run and source. Any value could be an answer, so students see only those that their text prints.
 pub fn append(chapter: &mut Chapter, edition: Edition, materials: &Materials, index: &mut Index) -> Result<()> {
-    let is_printed = |reference: &Reference| {
-        chapter.values().any(|(_, printed)| matches!(&printed.origin, Origin::Exact(at) if at.run == reference.run && at.path.contains(&reference.path)))
-    };
+    let printed: HashSet<_> = chapter
+        .values()
+        .filter_map(
+            |(_, printed)| if let Origin::Exact(at) = &printed.origin { Some((&at.run, &at.path)) } else { None },
+        )
+        .collect();
+    let is_printed =
+        |reference: &Reference| reference.path.and_holders().any(|path| printed.contains(&(&reference.run, &path)));
     let belongs = |reference: &&Reference| {
         chapter.inventory.runs.contains(&reference.run) && (edition == Edition::Full || is_printed(reference))
     };
@@ -70,7 +77,7 @@ fn expected(reference: &Reference, entries: &str) -> Shown {
         }
         Expected::Exact(value) | Expected::Near { value, .. } => {
             shown.push_text("=\u{a0}");
-            shown.0.extend(Shown::of(value, Format::Default).0);
+            shown.0.extend(Shown::of(value, Format::Exact).0);
         }
         Expected::Between { .. } => shown.push_text(&reference.expected_text()),
         _ => shown.push_text(&format!("=\u{a0}{}", reference.expected_text().replace('-', "−"))),
@@ -84,9 +91,11 @@ fn count(items: &[Value]) -> usize {
 
 /// In few words; the page gives it in full beside each number.
 fn tolerance(reference: &Reference) -> String {
-    match reference.expected {
-        Expected::Printed(_) => "last digit".into(),
+    match &reference.expected {
+        Expected::Printed(figure) if project::Figure::parse(figure).is_some_and(|it| !it.is_too_fine()) => {
+            "last digit".into()
+        }
         Expected::Between { .. } => "bounds".into(),
-        _ => reference.tolerance_text().replace(" of each entry", ""),
+        _ => reference.tolerance_text(),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::layout::Sheet;
 use super::rows::Row;
-use crate::findings::Value;
+use crate::findings::{Value, column_named};
 use crate::project::Dialect;
 use crate::source::{Error, Result, did_you_mean};
 
@@ -23,11 +23,17 @@ pub fn is_number(cell: &str) -> bool {
 
 /// Reads a cell in which `decimal` is the decimal mark.
 pub fn number(cell: &str, decimal: char) -> Option<Value> {
+    let plain = plain(cell, decimal)?;
+    plain.parse().map(Value::Int).or_else(|_| plain.parse().map(Value::Float)).ok()
+}
+
+/// A cell that may be a number, without grouping, and with ASCII signs and a decimal point.
+fn plain(cell: &str, decimal: char) -> Option<String> {
     let unsigned = cell.strip_prefix(['-', '−', '+']).unwrap_or(cell);
     let sign = if cell.starts_with(['-', '−']) { "-" } else { "" };
     let (whole, rest) = unsigned.split_at(unsigned.find([decimal, 'e', 'E']).unwrap_or(unsigned.len()));
     if ["inf", "infinity"].iter().any(|word| unsigned.eq_ignore_ascii_case(word)) {
-        return format!("{sign}inf").parse().ok().map(Value::Float);
+        return Some(format!("{sign}inf"));
     }
     let mut groups = whole.split(|c| c == '.' || c == ',' || GROUPING.contains(&c));
     let first = groups.next()?;
@@ -39,10 +45,7 @@ pub fn number(cell: &str, decimal: char) -> Option<Value> {
     if !digits[sign.len()..].bytes().all(|byte| byte.is_ascii_digit()) || (decimal == ',' && rest.contains('.')) {
         return None;
     }
-    if let Some(integer) = digits.parse().ok().filter(|_| rest.is_empty()) {
-        return Some(Value::Int(integer));
-    }
-    (digits + &rest.replace(decimal, ".").replace('−', "-")).parse().ok().map(Value::Float)
+    Some(digits + &rest.replace(decimal, ".").replace('−', "-"))
 }
 
 /// A column of numbers, and what its cells say about the decimal mark.
@@ -55,8 +58,8 @@ struct Evidence<'a> {
     ambiguous: Option<&'a Row>,
 }
 
-pub fn columns(sheet: &Sheet, dialect: &Dialect) -> Result<Vec<Vec<Value>>> {
-    if let Some(name) = dialect.text.iter().find(|name| !sheet.heads.contains(name)) {
+pub fn columns(sheet: &Sheet, dialect: &Dialect, warnings: &mut Vec<Error>) -> Result<Vec<Vec<Value>>> {
+    if let Some(name) = dialect.text.iter().find(|name| column_named(&sheet.heads, name).is_none()) {
         let error = Error::new(format!("`text` names `{name}`, which is not a column"));
         return Err(error.maybe_hint(did_you_mean(name, &sheet.heads)));
     }
@@ -69,7 +72,7 @@ pub fn columns(sheet: &Sheet, dialect: &Dialect) -> Result<Vec<Vec<Value>>> {
         _ => None,
     };
     let cells = |(evidence, column): &(Option<Evidence>, Column)| match evidence {
-        Some(evidence) => column.numbers(column.decimal(evidence, elsewhere)?),
+        Some(evidence) => column.numbers(column.decimal(evidence, elsewhere)?, warnings),
         None => Ok(column.texts()),
     };
     columns.iter().map(cells).collect()
@@ -90,7 +93,13 @@ impl<'a> Column<'a> {
 
     /// `None` for a column of text. One that is at least half numbers must be all numbers.
     fn evidence(&self) -> Result<Option<Evidence<'a>>> {
-        if self.dialect.text.iter().any(|name| name == self.head) {
+        if self
+            .dialect
+            .text
+            .iter()
+            .filter_map(|name| column_named(&self.sheet.heads, name))
+            .any(|at| self.sheet.heads[at] == self.head)
+        {
             return Ok(None);
         }
         let (mut evidence, mut numbers, mut texts) = (Evidence::default(), 0, Vec::new());
@@ -142,8 +151,9 @@ impl<'a> Column<'a> {
         }
     }
 
-    /// All integers or all floats, since a spreadsheet saves 2.0 as 2, and pandas saves 2 as 2.0.
-    fn numbers(&self, decimal: char) -> Result<Vec<Value>> {
+    /// All integers or all floats, since a spreadsheet saves 2.0 as 2, and pandas saves 2 as 2.0. Rather than lose a
+    /// digit of an integer, the column becomes text.
+    fn numbers(&self, decimal: char, warnings: &mut Vec<Error>) -> Result<Vec<Value>> {
         let cell = |row: &Row| match row.cell(self.field) {
             cell if is_missing(cell, self.dialect) => Ok(Value::Null),
             cell => number(cell, decimal)
@@ -153,6 +163,18 @@ impl<'a> Column<'a> {
         let is_whole =
             |cell: &Value| !matches!(cell, Value::Float(it) if it.fract() != 0.0 || it.abs() > LARGEST_COUNT);
         let all_whole = cells.iter().all(is_whole);
+        let loses_digits = |(row, cell): &(&Row, &Value)| {
+            let is_long = cell.as_f64().is_some_and(|number| number.abs() > LARGEST_COUNT);
+            let digits = is_long.then(|| plain(row.cell(self.field), decimal)).flatten();
+            let integer = digits.filter(|digits| digits.bytes().all(|byte| byte == b'-' || byte.is_ascii_digit()));
+            !all_whole && integer.is_some_and(|digits| Value::float_of_integer(&digits).is_none())
+        };
+        if let Some((row, _)) = self.sheet.rows.iter().zip(&cells).find(loses_digits) {
+            let warning = self.error(row, "has more digits than a number can keep, so the column is read as text");
+            let head = Value::from(self.head);
+            warnings.push(warning.hint(format!("set text = [{head}], or round it, as in 1.55e25")));
+            return Ok(self.texts());
+        }
         let settle = |cell| match cell {
             Value::Float(number) if all_whole => Value::Int(number as i64),
             Value::Int(number) if !all_whole => Value::Float(number as f64),

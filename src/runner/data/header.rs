@@ -23,7 +23,7 @@ pub fn find(source: &Arc<Source>, rows: &[Row], dialect: &Dialect) -> Result<usi
     // Years often name columns; measurements do not.
     if row.filled().all(is_number) || row.filled().any(|cell| is_number(cell) && cell.contains(['.', ','])) {
         let error = row.span(source).error("the header should be here, but this row looks like data");
-        let error = error.hint(format!("add a row of column names, or set header_row = {} if it is one", row.line));
+        let error = error.hint(way_out(row));
         let may_be_split = index > 0 && width == 2;
         return Err(if may_be_split {
             error.note("for one column with decimal commas, set decimal = \",\"")
@@ -32,6 +32,46 @@ pub fn find(source: &Arc<Source>, rows: &[Row], dialect: &Dialect) -> Result<usi
         });
     }
     Ok(index)
+}
+
+fn way_out(row: &Row) -> String {
+    format!(
+        "if there is no header, name the columns, as in columns = [\"a\", \"b\"]; if this is it, set header_row = {}",
+        row.line
+    )
+}
+
+/// The header of a file that has none, from the `columns` that the author names.
+pub fn given(source: &Arc<Source>, rows: &[Row], columns: &[String]) -> Result<Row> {
+    let width =
+        |row: &Row| (0..row.fields.len()).rfind(|field| !row.cell(*field).is_empty()).map_or(0, |last| last + 1);
+    match rows.iter().rev().max_by_key(|row| width(row)) {
+        Some(widest) if width(widest) != columns.len() => {
+            let message =
+                format!("`columns` has {} names, but the widest row has {} cells", columns.len(), width(widest));
+            Err(widest.span(source).error(message).note("if the file is being misread, set `delimiter`"))
+        }
+        _ => Ok(Row { start: rows[0].start, line: rows[0].line, fields: columns.iter().collect() }),
+    }
+}
+
+/// A warning, if a head is like the cells below it: a number or a gap among numbers, a date among dates, or a word
+/// that recurs.
+pub fn doubt(source: &Arc<Source>, header: &Row, rows: &[Row], dialect: &Dialect) -> Option<Error> {
+    let shape = |cell: &str| cell.replace(|c: char| c.is_ascii_digit(), "0");
+    let is_like_data = |field: &usize| {
+        let head = header.cell(*field);
+        let cells = || rows.iter().take(SAMPLE).map(|row| row.cell(*field));
+        // Sodium is not a gap.
+        let is_figure = is_number(head) || (is_missing(head, dialect) && head != "Na");
+        let has_their_shape =
+            head.contains(|c: char| c.is_ascii_digit()) && cells().any(|cell| shape(cell) == shape(head));
+        !head.is_empty()
+            && ((is_figure && cells().any(is_number)) || has_their_shape || cells().any(|cell| cell == head))
+    };
+    let field = (0..header.fields.len()).find(is_like_data)?;
+    let message = format!("this row is taken for the header, but `{}` looks like data", header.cell(field));
+    Some(header.cell_span(source, field).error(message).hint(way_out(header)))
 }
 
 fn usual_width(rows: &[Row]) -> usize {

@@ -48,7 +48,7 @@ pub struct Sheet {
     pub rows: Vec<Row>,
 }
 
-pub fn sheet(source: &Arc<Source>, dialect: &Dialect) -> Result<Sheet> {
+pub fn sheet(source: &Arc<Source>, dialect: &Dialect, warnings: &mut Vec<Error>) -> Result<Sheet> {
     let delimiter = rows::delimiter(source, dialect);
     let mut rows = rows::split(source, delimiter, dialect).take(MAX_ROWS + 1).collect_vec();
     let width = rows.iter().map(|row| row.fields.len()).max().unwrap_or(0);
@@ -59,9 +59,13 @@ pub fn sheet(source: &Arc<Source>, dialect: &Dialect) -> Result<Sheet> {
     if last.fields.iter().any(|field| field.contains('\n')) && source.text[last.start..].matches('"').count() % 2 == 1 {
         return Err(last.span(source).error("a quote in this row is never closed"));
     }
-    add_head_over_row_names(source, &mut rows);
-    rows.drain(..header::find(source, &rows, dialect)?);
-    let header = rows.remove(0);
+    let header = if dialect.columns.is_empty() {
+        add_head_over_row_names(source, &mut rows);
+        rows.drain(..header::find(source, &rows, dialect)?);
+        rows.remove(0)
+    } else {
+        header::given(source, &rows, &dialect.columns)?
+    };
     // Long exports repeat the header on every page.
     rows.retain(|row| header.has_number() || row.fields != header.fields);
     if dialect.delimiter.is_none() {
@@ -69,8 +73,11 @@ pub fn sheet(source: &Arc<Source>, dialect: &Dialect) -> Result<Sheet> {
     }
     settle_totals(source, &mut rows, dialect)?;
     refuse_footnote(source, &header, &rows)?;
+    if dialect.header_row.is_none() && dialect.columns.is_empty() {
+        warnings.extend(header::doubt(source, &header, &rows, dialect));
+    }
     let is_used = |field: &usize| std::iter::once(&header).chain(&rows).any(|row| !row.cell(*field).is_empty());
-    let fields = (0..width).filter(is_used).collect_vec();
+    let fields = (0..width.max(header.fields.len())).filter(is_used).collect_vec();
     let heads = fields.iter().map(|field| header.cell(*field).split_whitespace().join(" ")).collect_vec();
     let sheet = Sheet { source: Arc::clone(source), delimiter, heads, fields, rows };
     check_heads(&sheet, &header)?;

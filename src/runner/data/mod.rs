@@ -16,10 +16,10 @@ use crate::project::Dialect;
 use crate::source::{Error, Result, Source};
 
 /// A table named `data`, the number of its `rows`, and the `min`, `max`, `mean` and `sum` of each column of numbers.
-pub fn read(file: &str, bytes: &[u8], dialect: &Dialect) -> Result<Findings> {
+pub fn read(file: &str, bytes: &[u8], dialect: &Dialect, warnings: &mut Vec<Error>) -> Result<Findings> {
     let source = text(file, bytes, dialect)?;
-    let sheet = layout::sheet(&source, dialect)?;
-    let columns = cells::columns(&sheet, dialect)?;
+    let sheet = layout::sheet(&source, dialect, warnings)?;
+    let columns = cells::columns(&sheet, dialect, warnings)?;
     let mut findings = Findings::default().value("rows", sheet.rows.len());
     for (name, summarise) in SUMMARIES {
         let summary = |(head, cells): (&String, &Vec<Value>)| {
@@ -35,20 +35,31 @@ pub fn read(file: &str, bytes: &[u8], dialect: &Dialect) -> Result<Findings> {
 type Summary = fn(&[Value]) -> Value;
 
 const SUMMARIES: [(&str, Summary); 4] = [
-    ("min", |cells| like(cells, numbers(cells).fold(f64::INFINITY, f64::min))),
-    ("max", |cells| like(cells, numbers(cells).fold(f64::NEG_INFINITY, f64::max))),
-    ("mean", |cells| (numbers(cells).sum::<f64>() / numbers(cells).count() as f64).into()),
-    ("sum", |cells| like(cells, numbers(cells).sum())),
+    ("min", |cells| {
+        integers(cells).min().map_or_else(|| numbers(cells).fold(f64::INFINITY, f64::min).into(), Value::Int)
+    }),
+    ("max", |cells| {
+        integers(cells).max().map_or_else(|| numbers(cells).fold(f64::NEG_INFINITY, f64::max).into(), Value::Int)
+    }),
+    ("mean", |cells| (sum(cells).as_f64().unwrap_or(f64::NAN) / numbers(cells).count() as f64).into()),
+    ("sum", sum),
 ];
 
 fn numbers(cells: &[Value]) -> impl Iterator<Item = f64> {
     cells.iter().filter_map(Value::as_f64)
 }
 
-/// An integer if the cells are integers and it is small enough to be exact.
-fn like(cells: &[Value], number: f64) -> Value {
-    let is_whole = number.abs() < 9e15 && cells.iter().any(|cell| matches!(cell, Value::Int(_)));
-    if is_whole { Value::Int(number as i64) } else { Value::Float(number) }
+/// The numbers of a column are all integers, or none are.
+fn integers(cells: &[Value]) -> impl Iterator<Item = i64> {
+    cells.iter().filter_map(|cell| if let Value::Int(number) = cell { Some(*number) } else { None })
+}
+
+/// A sum of integers is exact, or else a float.
+fn sum(cells: &[Value]) -> Value {
+    match integers(cells).map(i128::from).reduce(|a, b| a + b) {
+        Some(sum) => sum.try_into().map_or(Value::Float(sum as f64), Value::Int),
+        None => numbers(cells).sum::<f64>().into(),
+    }
 }
 
 fn text(file: &str, bytes: &[u8], dialect: &Dialect) -> Result<Arc<Source>> {

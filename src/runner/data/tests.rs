@@ -4,7 +4,7 @@ use proptest::test_runner::RngSeed;
 use super::*;
 
 fn table(bytes: impl AsRef<[u8]>, dialect: &Dialect) -> String {
-    match read("lab.csv", bytes.as_ref(), dialect) {
+    match read("lab.csv", bytes.as_ref(), dialect, &mut Vec::new()) {
         Ok(findings) => serde_json::to_string(&findings.tables["data"]).unwrap(),
         Err(error) => error.to_string(),
     }
@@ -98,10 +98,46 @@ fn a_broken_file_is_refused_with_its_cause() {
 
 #[test]
 fn each_column_of_numbers_is_summarised() {
-    let values = read("a.csv", b"site,n,t\nx,1,0.5\ny,4,\n", &Dialect::default()).unwrap().values;
+    let values = read("a.csv", b"site,n,t\nx,1,0.5\ny,4,\n", &Dialect::default(), &mut Vec::new()).unwrap().values;
     let expected =
         r#"{"rows":2,"min":{"n":1,"t":0.5},"max":{"n":4,"t":0.5},"mean":{"n":2.5,"t":0.5},"sum":{"n":5,"t":0.5}}"#;
     assert_eq!(serde_json::to_string(&values).unwrap(), expected);
+}
+
+fn warnings(text: &str, dialect: &Dialect) -> String {
+    let mut warnings = Vec::new();
+    read("lab.csv", text.as_bytes(), dialect, &mut warnings).unwrap();
+    warnings.iter().map(Error::as_warning).collect()
+}
+
+#[test]
+fn a_first_row_that_is_like_the_rest_earns_a_warning_until_a_key_settles_it() {
+    let named = Dialect { columns: vec!["name".into(), "mark".into()], ..Dialect::default() };
+    let numbered = Dialect { header_row: Some(1), ..Dialect::default() };
+    for text in ["a,71\nb,64\n", "a,NA\nb,64\n", "a,pass\nb,fail\nc,pass\n", "a,2024-01-05\nb,2024-02-11\n"] {
+        let warning = warnings(text, &Dialect::default());
+        assert!(["lab.csv:1:3", "columns = [", "header_row = 1"].iter().all(|it| warning.contains(it)), "{warning}");
+        assert_eq!(warnings(text, &named) + &warnings(text, &numbered), "");
+    }
+    assert_eq!(table("a,71\nb,64\n", &named), r#"{"columns":["name","mark"],"rows":[["a",71],["b",64]]}"#);
+    assert_eq!(table("1.5,2\n1.5,2\n", &named), r#"{"columns":["name","mark"],"rows":[[1.5,2],[1.5,2]]}"#);
+    assert!(table("a,1\nb,2,3\n", &named).contains("lab.csv:2:1"));
+    assert_eq!(warnings("site,Na,x1\na,1,2\n", &Dialect::default()), "");
+}
+
+#[test]
+fn no_integer_loses_a_digit() {
+    let plain = Dialect::default();
+    // 25!, and 2^53 + 1 beside a fraction.
+    for (long, other) in [("15511210043330985984000000", "1"), ("9007199254740993", "0.5")] {
+        let text = format!("n\n{other}\n{long}\n");
+        assert_eq!(table(&text, &plain), format!(r#"{{"columns":["n"],"rows":[["{other}"],["{long}"]]}}"#));
+        assert!(warnings(&text, &plain).contains("lab.csv:3:1"));
+        assert_eq!(warnings(&text, &Dialect { text: vec!["N".into()], ..Dialect::default() }), "");
+    }
+    let values = read("a.csv", b"n\n9007199254740993\n2\n", &plain, &mut Vec::new()).unwrap().values;
+    assert_eq!(values["max"].to_string(), r#"{"n" = 9007199254740993}"#);
+    assert_eq!(values["sum"].to_string(), r#"{"n" = 9007199254740995}"#);
 }
 
 proptest! {
@@ -109,7 +145,7 @@ proptest! {
 
     #[test]
     fn any_text_gives_a_rectangle_or_an_error(text in "(a|é|1|234|[.,;\t\" #−e-]|\n|\n|\u{feff}|Total|sep=){0,30}") {
-        match read("a.csv", text.as_bytes(), &Dialect::default()) {
+        match read("a.csv", text.as_bytes(), &Dialect::default(), &mut Vec::new()) {
             Ok(findings) => prop_assert!(crate::runner::validate::findings(&findings).is_ok()),
             Err(error) => prop_assert!(error.to_string().contains("a.csv")),
         }
