@@ -16,3 +16,4 @@ mod serve;
 mod starter;
 mod structure;
 mod support;
+mod values;
