@@ -32,14 +32,8 @@ impl<'a> Writer<'a> {
 
     fn inline(&mut self, inline: &'a Inline) {
         match inline {
-            Inline::Text(words) => {
-                // Leaving out a sentence meant for the page would leave the spaces on both sides of it.
-                let follows_space = self.manuscript.main.ends_with(" \"");
-                let words = if follows_space { words.trim_start_matches(' ') } else { words };
-                if !words.is_empty() {
-                    self.push(format!("#{}", string(words)));
-                }
-            }
+            Inline::Text(words) if words.is_empty() => {}
+            Inline::Text(words) => self.push(format!("#{}", string(words))),
             Inline::Code(code) => self.push(format!("#raw({})", string(code))),
             Inline::Styled(Style::Emphasis, content) => self.bracketed("#emph", content),
             Inline::Styled(Style::Strong, content) => self.bracketed("#strong", content),

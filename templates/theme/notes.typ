@@ -44,7 +44,11 @@
   terms(tight: false, ..items)
 }
 
-#let side-by-side(widths, ..cells) = block(above: 1.1em, below: 1.1em, grid(columns: widths, column-gutter: 1.3em, ..cells))
+#let side-by-side(widths, ..cells) = block(above: 1.1em, below: 1.1em, {
+  // A long name in code would run into the next cell, so a line may break at an empty box inside it.
+  show raw: code => { show regex("[._(,/=]"): mark => mark + box(); code }
+  grid(columns: widths, column-gutter: 1.3em, ..cells)
+})
 
 // Code and lists in a figure start at the left, like any other. With `sticky`, the caption below stays with them.
 #let figure-blocks(sticky: false, body) = block(width: 100%, sticky: sticky, {

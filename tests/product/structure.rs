@@ -181,6 +181,9 @@ fn a_link_to_a_heading_means_this_chapters_and_may_use_pandocs_id() {
 fn notes_are_numbered_in_reading_order() {
     let notes = built("| Head^[Second.] |\n|---|\n| a^[Third.] |\n\n: Caption^[First.]");
     notes.both_show("one", &["Caption1", "Head2"]);
+    let notes = built("::: {.content-visible when-format=\"pdf\"}\nPaper^[a]\n:::\n\nBoth^[b]");
+    let [page, paper] = notes.texts("one");
+    assert!(page.contains("Both1") && paper.contains("Paper1") && paper.contains("Both2"), "{page} {paper}");
 }
 
 #[test]

@@ -32,6 +32,23 @@ pub fn keep_edition(chapter: &mut Chapter, edition: Edition) {
 pub fn keep_medium(chapter: &mut Chapter, medium: Medium) {
     let is_for_medium = |audience: Audience| if medium == Medium::Html { audience.html } else { audience.pdf };
     sift(chapter, &|audience| if is_for_medium(audience) { Fate::Plain } else { Fate::Removed });
+    close_gaps_in_notes(chapter);
+}
+
+/// A reader who met notes 1 and 3 would look for note 2.
+fn close_gaps_in_notes(chapter: &mut Chapter) {
+    let mut numbers = Vec::new();
+    walk(chapter, |node, _| {
+        if let Node::Inline(Inline::Note { number, .. }) = node {
+            numbers.push(*number);
+        }
+    });
+    numbers.sort_unstable();
+    walk(chapter, |node, _| {
+        if let Node::Inline(Inline::Note { number, .. }) = node {
+            *number = numbers.partition_point(|other| other <= number);
+        }
+    });
 }
 
 fn sift(chapter: &mut Chapter, fate: &dyn Fn(Audience) -> Fate) {
@@ -40,7 +57,7 @@ fn sift(chapter: &mut Chapter, fate: &dyn Fn(Audience) -> Fate) {
         Node::Inlines(list) => *list = inlines(std::mem::take(list), fate),
         _ => {}
     });
-    if chapter.title.content.is_empty() {
+    if is_blank(&chapter.title.content) {
         chapter.title.content.push(Inline::Text(chapter.name.clone()));
     }
 }
@@ -56,10 +73,10 @@ fn blocks(list: Vec<Block>, fate: &dyn Fn(Audience) -> Fate) -> Vec<Block> {
             },
             Block::Paragraph(content) => {
                 let content = inlines(content, fate);
-                kept.extend((!content.is_empty()).then_some(Block::Paragraph(content)));
+                kept.extend((!is_blank(&content)).then_some(Block::Paragraph(content)));
             }
             Block::Heading(heading) => match inlines(heading.content, fate) {
-                content if !content.is_empty() => kept.push(Block::Heading(Heading { content, ..heading })),
+                content if !is_blank(&content) => kept.push(Block::Heading(Heading { content, ..heading })),
                 // Links may lead to a heading whose words are all hidden.
                 _ => kept.extend((!heading.label.id.is_empty()).then_some(Block::Anchor(heading.label))),
             },
@@ -67,6 +84,10 @@ fn blocks(list: Vec<Block>, fate: &dyn Fn(Audience) -> Fate) -> Vec<Block> {
         }
     }
     kept
+}
+
+fn is_blank(content: &[Inline]) -> bool {
+    content.iter().all(|inline| matches!(inline, Inline::Text(text) if text.trim_matches(' ').is_empty()))
 }
 
 fn inlines(list: Vec<Inline>, fate: &dyn Fn(Audience) -> Fate) -> Vec<Inline> {
@@ -88,6 +109,17 @@ fn inlines(list: Vec<Inline>, fate: &dyn Fn(Audience) -> Fate) -> Vec<Inline> {
                 kept.extend((!content.is_empty()).then_some(Inline::Styled(style, content)));
             }
             other => kept.push(other),
+        }
+    }
+    // A sentence that is left out had a space on either side.
+    let mut follows_space = false;
+    for inline in &mut kept {
+        match inline {
+            Inline::Text(text) if follows_space => {
+                *text = text.trim_start_matches(' ').to_owned();
+                follows_space = text.is_empty() || text.ends_with(' ');
+            }
+            _ => follows_space = matches!(inline, Inline::Text(text) if text.ends_with(' ')),
         }
     }
     kept
