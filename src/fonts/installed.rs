@@ -66,9 +66,10 @@ fn the_font_named_has_the_character_and_is_a_regular_one() {
     }
     let mut database = Database::new();
     database.load_fonts_dir(folder.path());
-    // Of typst's fonts, only DejaVu Sans Mono has Georgian.
+    // Several of these fonts have Georgian, and none has Chinese.
     let chosen = choose(&database, &['ა', '漢'].into());
     assert_eq!(chosen.keys().collect_vec(), [&'ა']);
-    assert_eq!(chosen[&'ა'].family, "DejaVu Sans Mono");
-    assert!(Face::parse(&std::fs::read(&chosen[&'ა'].path).unwrap(), 0).unwrap().is_regular());
+    let bytes = std::fs::read(&chosen[&'ა'].path).unwrap();
+    let face = Face::parse(&bytes, 0).unwrap();
+    assert!(face.glyph_index('ა').is_some() && !face.is_bold() && !face.is_italic());
 }
