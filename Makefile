@@ -8,21 +8,23 @@ PYTHON_BIN := $(CURDIR)/$(TOOLS)/python/bin
 report: typst
 	$(COMPANION) build
 
-## The tests that need only Rust and typst.
-test: typst
-	cargo test --release --locked
+## The tests that need only Rust and typst. Nothing is compiled in release mode.
+test:
+	cargo test --locked --no-run
+	target/debug/companion setup
+	cargo test --locked
 
-## The tests that also need Python, Node.js, Chromium, poppler and qpdf.
+## The tests that also need Python, Node.js, Chromium, poppler and qpdf. They run the optimised binary.
 test-full: export PATH := $(PYTHON_BIN):$(PATH)
 test-full: report $(TOOLS)/python/installed tests/browser/node_modules
-	cargo test --release --locked --test tools
+	COMPANION="$(COMPANION)" cargo test --locked --test tools
 	cd tests/browser && COMPANION="$(CURDIR)/$(COMPANION)" npm test
 	tests/install.sh
 
 lint: export PATH := $(PYTHON_BIN):$(PATH)
 lint: $(TOOLS)/python/installed tests/browser/node_modules
 	cargo fmt --check
-	cargo clippy --release --locked --all-targets --test tools -- -D warnings
+	cargo clippy --locked --all-targets --test tools -- -D warnings
 	ruff check .
 	ruff format --check .
 	mypy tests/oracle

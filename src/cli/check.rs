@@ -49,9 +49,10 @@ pub fn execute(root: &Path, arguments: &Arguments) -> Result<Outcome> {
         .diagnose(|progress, sink| pipeline::check(root, !arguments.no_cache, arguments.strict, progress, sink));
     let errors = sink.entries().into_iter().filter(|(severity, _)| *severity == Severity::Error);
     let errors = errors.map(|(_, error)| error).collect_vec();
-    write_junit(checked.as_ref().map_or(&[], |(verdicts, _)| verdicts), &errors)?;
+    let verdicts = checked.as_ref().map_or(&[][..], |(verdicts, _)| verdicts);
+    let failed = show_failures(verdicts);
+    write_junit(verdicts, &errors)?;
     let (verdicts, coverage) = checked.ok_or_else(Error::reported)?;
-    let failed = show_failures(&verdicts);
     let output = if arguments.json {
         let mut report = verdicts::json(&verdicts);
         report["errors"] = errors.len().into();

@@ -79,10 +79,14 @@ impl Threads {
     ) -> (Option<T>, Diagnostics) {
         let sink = Diagnostics::default();
         let done = sink.accept(self.run(|| work(&Display::new(), &sink)));
-        let Report { warnings, errors } = sink.report();
-        warnings.iter().chain(&errors).for_each(|message| say(format_args!("{message}\n")));
+        show(&sink);
         (done, sink)
     }
+}
+
+fn show(sink: &Diagnostics) {
+    let Report { warnings, errors } = sink.report();
+    warnings.iter().chain(&errors).for_each(|message| say(format_args!("{message}\n")));
 }
 
 /// Refuses to write over a file of another kind, which a slip of the hand has named. `start` is how this kind begins.

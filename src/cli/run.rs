@@ -9,7 +9,7 @@ use crate::experiments::{self, Experiment};
 use crate::findings::{Findings, Table, Value};
 use crate::project::{Node, PROJECT_FILE, Project, RunKind, Setting};
 use crate::runner::run_alone;
-use crate::source::{Diagnostics, Error, Report, Result, did_you_mean};
+use crate::source::{Diagnostics, Error, Result, did_you_mean};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -63,8 +63,7 @@ fn of_project(root: &Path, written: &str, assignments: &[String]) -> Result<Find
     assignments.iter().try_for_each(|assignment| assign(&mut setting, assignment))?;
     let sink = Diagnostics::default();
     let findings = run_alone(project, name, &setting.values, &sink);
-    let Report { warnings, errors } = sink.report();
-    warnings.iter().chain(&errors).for_each(|message| super::say(format_args!("{message}\n")));
+    super::show(&sink);
     findings
 }
 

@@ -16,13 +16,13 @@ use itertools::Itertools;
 use crate::audit::{Coverage, Moved, NUMBERS_FILE, Record};
 use crate::cache::Cache;
 use crate::check::{self, Verdict};
-use crate::document::{self, Chapter, Edition, Materials, Syntax};
+use crate::document::{self, Chapter, Edition, Materials, Medium, Syntax};
 use crate::draw::{self, Drawer};
 use crate::progress::Progress;
 use crate::project::Project;
 use crate::publish::{self, Content, Ledger, Lock, Output, Owned, REPORT, STUDENT_REPORT};
 use crate::runner::Runner;
-use crate::source::{Diagnostics, Error, Result, Severity};
+use crate::source::{Diagnostics, Error, Result, Severity, all};
 use crate::theme::Theme;
 use crate::write::{Book, Context, FORMATS, Format, Writer};
 use outputs::Finisher;
@@ -70,12 +70,11 @@ pub fn build(root: &Path, options: &Options, progress: &dyn Progress, sink: &Dia
         return Err(Error::new("there is nothing to build").hint("list a chapter under `chapters` in companion.toml"));
     }
     let theme = Theme::load(root, sink);
-    let open_writer = |format: Format| {
+    let writers: Vec<_> = all(FORMATS.map(|format| {
         let wanted = options.formats.iter().any(|wanted| wanted.name == format.name);
         let context = Context { project: &project, theme: &theme, cache: &cache, progress, sink, wanted };
-        Some((format, sink.accept((format.open)(context))?, wanted))
-    };
-    let writers: Vec<(Format, Box<dyn Writer>, bool)> = FORMATS.into_iter().filter_map(open_writer).collect();
+        Ok((format.medium, (format.open)(context)?, wanted))
+    }))?;
     let syntax = parse(&project, sink);
 
     // A script may take an hour, which is not spent on a build that has already failed.
@@ -90,14 +89,7 @@ pub fn build(root: &Path, options: &Options, progress: &dyn Progress, sink: &Dia
     sink.accept(figures::refuse_as_pictures(full, root, &Owned::of(root, &ledger)));
     editions.iter().for_each(|edition| draw::check_characters(&edition.chapters, &materials));
     sink.accept(materials.glyphs.refuse_controls());
-    let books = writers.iter().cartesian_product(&editions).map(|((format, writer, wanted), edition)| {
-        let chapters = document::for_medium(&edition.chapters, format.medium);
-        (writer, Book { chapters, wanted: *wanted && edition.wanted, ..*edition })
-    });
-    let books = books.collect_vec();
-    for (writer, book) in books.iter().filter(|(_, book)| book.wanted) {
-        sink.accept(writer.check(book));
-    }
+    let books = books(&writers, &editions, sink);
     if verdicts.iter().any(|verdict| !verdict.passed) {
         return Ok(Built::ChecksFailed(verdicts));
     }
@@ -207,6 +199,23 @@ fn editions<'a>(
         editions.extend(unheard.stop_on_error().ok().map(|()| earlier));
     }
     editions
+}
+
+/// Each edition as each writer is handed it. What a wanted one cannot show is reported.
+fn books<'a>(
+    writers: &'a [(Medium, Box<dyn Writer + 'a>, bool)],
+    editions: &[Book<'a>],
+    sink: &Diagnostics,
+) -> Vec<(&'a dyn Writer, Book<'a>)> {
+    let books = writers.iter().cartesian_product(editions).map(|((medium, writer, wanted), edition)| {
+        let chapters = document::for_medium(&edition.chapters, *medium);
+        let book = Book { chapters, wanted: *wanted && edition.wanted, ..*edition };
+        if book.wanted {
+            sink.accept(writer.check(&book));
+        }
+        (writer.as_ref(), book)
+    });
+    books.collect()
 }
 
 /// Fails if there was an error or, with `strict`, a warning.

@@ -20,7 +20,7 @@ pub struct Format {
     /// As `--format` gives it.
     pub name: &'static str,
     pub medium: Medium,
-    /// Called before anything runs, so that a missing program is told at once.
+    /// Called before anything runs, so that a missing program ends the build at once.
     pub open: for<'a> fn(Context<'a>) -> Result<Box<dyn Writer + 'a>>,
 }
 

@@ -7,18 +7,18 @@ use crate::cache::Key;
 use crate::document::BOOK_PDF;
 use crate::draw::{self, Stills};
 use crate::pdf::{self, Manuscript, Typst};
-use crate::source::{Error, Result};
+use crate::source::Result;
 
 struct Pdf<'a> {
     context: Context<'a>,
-    /// `None` if no PDF is wanted, or if typst has been reported missing.
+    /// `None` if no PDF is wanted.
     typst: Option<Typst>,
     /// Seconds since 1970.
     created: i64,
 }
 
 pub fn open<'a>(context: Context<'a>) -> Result<Box<dyn Writer + 'a>> {
-    let typst = context.wanted.then(|| context.sink.accept(Typst::find(context.cache))).flatten();
+    let typst = context.wanted.then(|| Typst::find(context.cache)).transpose()?;
     Ok(Box::new(Pdf { context, typst, created: pdf::creation_time(context.project)? }))
 }
 
@@ -48,7 +48,8 @@ impl Writer for Pdf<'_> {
             let item = name.clone();
             let finish = Box::new(move |_: &_| {
                 progress.begin("Typesetting", 1);
-                let (pdf, log) = self.typst.as_ref().ok_or_else(Error::reported)?.compile(&manuscript, &item, sink)?;
+                let (pdf, log) =
+                    self.typst.as_ref().expect("only a wanted draft is finished").compile(&manuscript, &item, sink)?;
                 cache.put(log_key, &log);
                 progress.advance(&item);
                 Ok(pdf)

@@ -74,9 +74,6 @@ fn faults_in_markdown() {
         ("$$a$$\n\nb {#eq-a}", &["belong to nothing"]),
         ("::: {.content-visible when-format=\"html\"}\n$$a$$ {#eq-a}\n:::", &["both HTML and PDF"]),
         ("[a]{.content-visible when-format=\"htlm\"}", &["`html`"]),
-        ("a\n\nb 漢 c", &["one.md:3:3", "`漢` (U+6F22)"]),
-        ("a\n\n`漢`", &["one.md:3:2", "U+6F22"]),
-        ("a\n\n$\\text{漢}$", &["one.md:3:8", "U+6F22"]),
     ] {
         refused(chapter, phrases);
     }

@@ -145,6 +145,8 @@ fn a_character_that_no_font_has_stops_only_a_pdf_that_would_show_it() {
 
     notes.write("one.md", "[Well done 🦀]{.content-visible when-format=\"html\"}");
     notes.run(&["build", "--strict"]).succeeds();
+    notes.write("one.md", "`漢`\n\n$\\text{漢}$");
+    notes.run(&["build"]).exits(2, &["one.md:1:2", "one.md:3:8", "U+6F22"]);
     notes.write("one.md", "A bell: \u{7}");
     notes.run(&["build", "--format", "html"]).exits(2, &["U+0007", "one.md:1:9"]);
 }

@@ -1,6 +1,40 @@
 //! Projects as the last release wrote them, from tests/released/.
 
+use crate::notes::{book, pdf_text, squeezed};
 use crate::support::{Scratch, assert_contains};
+
+const NEWER_CONSTRUCTS: &str = r#"# Newer
+
+::: {#fig-pair layout-ncol=2}
+![Left.](plot:lab.fit)
+
+![Right.](plot:lab.fit)
+
+Both.
+:::
+
+::: {#alg-descent}
+## Descent
+1. Step.
+:::
+
+::: {#lst-code}
+```
+x = 1
+```
+
+The code.
+:::
+
+\begin{align}
+a &= b \label{eq-first} \\
+  &= c \notag
+\end{align}
+
+::: {.callout-note collapse="true"}
+Folded away.
+:::
+"#;
 
 #[test]
 fn the_released_starter_is_still_up_to_date_and_builds() {
@@ -37,8 +71,20 @@ fn a_released_theme_sets_the_notes() {
 }
 
 #[test]
+fn a_released_theme_sets_constructs_that_are_newer_than_itself() {
+    let project = Scratch::released("theme");
+    let chapters = "chapters = [{ part = 'Basics', chapters = ['one.md'] }]\nappendices = ['new.md']";
+    project.edit("companion.toml", "chapters = [\"one.md\"]", chapters);
+    project.write("new.md", NEWER_CONSTRUCTS);
+    project.run(&["build", "--strict"]).succeeds();
+    project.both_show("new", &["(a) Left.", "(b) Right.", "Algorithm A.1", "Listing A.1", "(A.1)", "Folded away."]);
+    assert_contains(&squeezed(&pdf_text(&project.path("report/notes.pdf"))), &["Basics", "Ourownfooter"]);
+    assert_contains(&project.read("report/new.html"), &[".algorithm"]);
+}
+
+#[test]
 fn the_built_in_theme_supplies_what_an_override_lacks() {
-    let project = crate::notes::book("Text.^[A note.]\n\n::: {.callout-tip}\nA box.\n:::\n");
+    let project = book("Text.^[A note.]\n\n::: {.callout-tip}\nA box.\n:::\n");
     project.write("templates/theme/notes.typ", "#let boxed(kind, heading, title, body) = [Our box: #body]");
     project.write("templates/theme/style.css", ".box { color: teal }");
     project.run(&["build", "--strict"]).succeeds();

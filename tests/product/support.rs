@@ -7,8 +7,14 @@ use std::time::Duration;
 
 pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
 
+/// `$COMPANION` can name an optimised binary, for the tests that compute much.
+pub fn binary() -> PathBuf {
+    let named = std::env::var_os("COMPANION").map(|named| Path::new(REPOSITORY).join(named));
+    named.unwrap_or_else(|| env!("CARGO_BIN_EXE_companion").into())
+}
+
 pub fn companion() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_companion"))
+    Command::new(binary())
 }
 
 /// What a finished command left behind.

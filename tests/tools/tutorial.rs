@@ -1,10 +1,10 @@
 //! Follows docs/tutorial.md, where the words after a code block's language say what a reader does with it.
 
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
-use crate::support::{Outcome, Scratch, assert_contains};
+use crate::support::{Outcome, Scratch, assert_contains, binary};
 
 const TUTORIAL: &str = include_str!("../../docs/tutorial.md");
 
@@ -17,8 +17,7 @@ struct Reader {
 
 impl Reader {
     fn shell(&self, line: &str) -> Command {
-        let binaries = Path::new(env!("CARGO_BIN_EXE_companion")).parent().unwrap();
-        let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
+        let path = format!("{}:{}", binary().parent().unwrap().display(), std::env::var("PATH").unwrap());
         let mut shell = Command::new("sh");
         shell.args(["-c", &format!("exec {line}")]).current_dir(&self.folder).env("PATH", path);
         shell
