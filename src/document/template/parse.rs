@@ -354,7 +354,10 @@ fn misleading(operator: &str, left: &Node, right: &Node) -> Option<Error> {
         subject = &subject.operands[0];
     }
     let (filter, subject) = (filter.filter(|_| ARITHMETIC.contains(&operator))?, on_one_line(&subject.span));
-    let hint = format!("add brackets, around either `… {operator} {subject}` or `{right_text}`");
+    let filters = &right_text[subject.len()..];
+    let hint = format!(
+        "add brackets: `({left_text} {operator} {subject}){filters}` or `{left_text} {operator} ({right_text})`"
+    );
     Some(whole.error(format!("`{filter}` applies only to what follows the `{operator}`")).hint(hint))
 }
 

@@ -11,7 +11,7 @@ use super::scope::{Entries, Variable};
 use super::{Action, Expansion, Fork, Item, Results, Step, Template, rounded};
 use crate::document::printed::{Format, Origin, Printed, Shown};
 use crate::findings::Value;
-use crate::source::{Diagnostics, Error, Result, Span};
+use crate::source::{Diagnostics, Error, Result, Span, all};
 
 const MAX_TURNS: usize = 1_000_000;
 /// The most bytes that a chapter may grow to, and the least that a printed value counts as.
@@ -49,7 +49,8 @@ impl Template {
                 let is_reached = through.as_ref().is_none_or(|variable| results.get(variable).is_some());
                 Some(results.misspelling(address).filter(|_| is_reached)?.at(span))
             };
-            expression.required.iter().filter_map(misspelt).map(|error| sink.error(error)).count() == 0
+            let checks = expression.required.iter().filter_map(misspelt).map(Err);
+            sink.accept(all::<(), ()>(checks)).is_some()
         };
         let mut runner = Runner {
             items: &self.items,
