@@ -46,21 +46,25 @@ impl Glyphs {
         }
     }
 
-    /// For each place that lacks a character of interest, the first such character and just where it stands.
-    fn first_at_each_place(&self, is_of_interest: impl Fn(char) -> bool) -> Vec<(char, Span)> {
-        let first = |(span, lacking): &(Span, BTreeSet<char>)| {
-            let written = span.text().char_indices().find(|(_, c)| lacking.contains(c) && is_of_interest(*c));
-            match written {
-                Some((at, c)) => Some((c, span.part(at..at + c.len_utf8()))),
-                None => Some((lacking.iter().copied().find(|&c| is_of_interest(c))?, span.clone())),
+    /// The first character of each stretch of missing ones that are of interest, and where it stands.
+    fn stretches(&self, is_of_interest: impl Fn(char) -> bool) -> Vec<(char, Span)> {
+        let at_place = |(span, lacking): &(Span, BTreeSet<char>)| {
+            let is_lacking = |c: char| lacking.contains(&c) && is_of_interest(c);
+            let text = span.text();
+            let starts = text.char_indices().filter(|&(at, c)| is_lacking(c) && !text[..at].ends_with(is_lacking));
+            let mut found = starts.map(|(at, c)| (c, span.part(at..at + c.len_utf8()))).collect_vec();
+            // What a value or a plot prints is not in the source.
+            if found.is_empty() {
+                found.extend(lacking.iter().find(|&&c| is_of_interest(c)).map(|&c| (c, span.clone())));
             }
+            found
         };
-        self.missing().values().filter_map(first).collect()
+        self.missing().values().flat_map(at_place).collect()
     }
 
     /// An error for each control character, which no format can show.
     pub fn refuse_controls(&self) -> Result<()> {
-        let places = self.first_at_each_place(is_control).into_iter();
+        let places = self.stretches(is_control).into_iter();
         all(places.map(|(c, span)| Err::<(), _>(no_font(c, &span).hint("it is a control character; delete it"))))
     }
 
@@ -70,7 +74,7 @@ impl Glyphs {
             return Ok(());
         }
         let shown = shown();
-        let places = self.first_at_each_place(|c| shown.contains(&c) && !is_control(c));
+        let places = self.stretches(|c| shown.contains(&c) && !is_control(c));
         let installed = fonts::installed_with(places.iter().map(|(c, _)| *c).collect());
         let refuse = |(c, span): &(char, Span)| {
             let error = no_font(*c, span).hint("for a PDF, add a font that has it under `fonts` in companion.toml");

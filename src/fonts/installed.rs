@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use fontdb::{Database, FaceInfo, Source, Style, Weight};
+use fontdb::{Database, FaceInfo, Source, Stretch, Style, Weight};
 use itertools::Itertools;
 use ttf_parser::Face;
 
@@ -45,7 +45,7 @@ fn choose(database: &Database, characters: &BTreeSet<char>) -> BTreeMap<char, In
             let is_drawn = |c: &char| face.glyph_index(*c).is_some_and(|glyph| glyph.0 != 0);
             Some((bytes.starts_with(b"ttcf"), characters.iter().copied().filter(is_drawn).collect_vec()))
         })??;
-        let is_regular = info.style == Style::Normal && info.weight == Weight::NORMAL;
+        let is_regular = (info.style, info.weight, info.stretch) == (Style::Normal, Weight::NORMAL, Stretch::Normal);
         let rank = (!in_collection, covered.len(), is_regular, path.clone());
         Some((
             rank,

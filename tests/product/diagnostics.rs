@@ -136,12 +136,13 @@ fn typsts_errors_in_all_chapters_come_at_once() {
 
 #[test]
 fn a_character_that_no_font_has_stops_only_a_pdf_that_would_show_it() {
-    let notes = book("Thanks to 李明.\n\n[Well done 🦀]{.content-visible when-format=\"html\"}\n\n![](plot:lab.fit)");
+    let notes =
+        book("Thanks to 李明 and 王.\n\n[Well done 🦀]{.content-visible when-format=\"html\"}\n\n![](plot:lab.fit)");
     notes.write("lab.json", LAB.replace(r#""label": "error""#, r#""label": "误差""#));
     notes.run(&["build", "--format", "html", "--strict"]).succeeds();
     assert_contains(&notes.markup("one"), &["李明", "🦀", "误差"]);
-    let outcome = notes.run(&["build"]).exits(2, &["`李`", "one.md:1:11", "one.md:5:"]);
-    assert_eq!(count(&outcome, "error"), 2, "{}", outcome.stderr);
+    let outcome = notes.run(&["build"]).exits(2, &["`李`", "one.md:1:11", "`王`", "one.md:5:"]);
+    assert_eq!(count(&outcome, "error"), 3, "{}", outcome.stderr);
 
     notes.write("one.md", "[Well done 🦀]{.content-visible when-format=\"html\"}");
     notes.run(&["build", "--strict"]).succeeds();
