@@ -1,18 +1,17 @@
 //! From a chapter's source to the one tree that both outputs are written from.
 //!
-//! `template` expands the Tera tags, `markdown` parses the result, and `resolve` numbers and links one edition.
+//! `syntax` reads the Markdown and `template` the tags, before anything has run. `bind` puts in what the runs found,
+//! and `resolve` numbers and links one edition.
 
 mod bibliography;
+mod bind;
 mod glyphs;
-mod lettered;
-mod mapped;
-mod markdown;
 mod printed;
 mod resolve;
+mod syntax;
 mod table;
 mod template;
 mod tree;
-mod verbatim;
 mod walk;
 mod words;
 
@@ -26,6 +25,7 @@ use bibliography::Bibliography;
 use glyphs::Glyphs;
 pub use printed::{Address, Format, Origin, Piece, Printed, Shown};
 pub use resolve::{for_medium, resolve};
+pub use syntax::Syntax;
 pub use table::{Cell, Table, TableView};
 pub use tree::*;
 use words::Words;
@@ -90,19 +90,14 @@ impl<'a> Materials<'a> {
     }
 }
 
-/// A chapter as it is written, before anything has run.
-pub struct Syntax {
-    name: String,
-    source: Arc<Source>,
-}
-
 /// Every chapter that can be read.
 pub fn parse(project: &Project, sink: &Diagnostics) -> Vec<Syntax> {
     let paths: Vec<_> = project.chapters.iter().map(|chapter| &chapter.path).collect();
     sink.accept(check_output_names(&paths));
+    let run_names: Vec<&str> = project.runs.keys().map(String::as_str).collect();
     let read = |path: &&Located<String>| {
         let source = Source::read(&project.root, &path.value).map_err(|error| error.at(&path.span));
-        Some(Syntax { name: chapter_name(&path.value), source: sink.accept(source)? })
+        Some(Syntax::read(sink.accept(source)?, &run_names, sink))
     };
     paths.par_iter().filter_map(read).collect()
 }
@@ -111,13 +106,7 @@ pub fn parse(project: &Project, sink: &Diagnostics) -> Vec<Syntax> {
 pub fn bind(chapters: &[Syntax], materials: &Materials, sink: &Diagnostics) -> Vec<Chapter> {
     let Materials { project, findings, .. } = materials;
     let results = template::Results::new(project, findings);
-    let bind = |Syntax { name, source }: &Syntax| {
-        let (expanded, expansion) = sink.accept(mapped::expand(source, project, &results, sink))?;
-        let (chapter, warnings) = sink.accept(markdown::parse(name, &expanded, expansion.printed, materials))?;
-        warnings.into_iter().for_each(|warning| sink.warn(warning));
-        Some(Chapter { indirect: expansion.decisions, ..chapter })
-    };
-    chapters.par_iter().filter_map(bind).collect()
+    chapters.par_iter().map(|syntax| bind::chapter(syntax, materials, &results, sink)).collect()
 }
 
 pub fn chapter_name(path: &str) -> String {

@@ -28,6 +28,8 @@ pub struct Chapter {
     /// Values that shape the chapter without being set as numbers: how conditions and loops came out, and what is
     /// written into alt text, titles, ids and addresses.
     pub indirect: Vec<Printed>,
+    /// If an error cost the chapter some of its text, the ids that may have been there.
+    pub lost_ids: Vec<String>,
     pub inventory: Inventory,
 }
 
@@ -152,6 +154,8 @@ pub struct MentionItem {
     pub suffix: Vec<Inline>,
     /// Only the number, or only the year.
     pub short: bool,
+    /// Not a plain `@name`, so with an unknown key it is only text, as `@5pm` is.
+    pub is_doubtful: bool,
     pub span: Span,
 }
 

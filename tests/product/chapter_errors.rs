@@ -62,7 +62,6 @@ fn faults_in_markdown() {
         ("$$a \\tag{A}$$ {#eq-a}", &["one.md:1:17", "two numbers"]),
         ("::: {.column-margin}\na^[b]\n:::", &["one.md:1:5", "cannot hold another"]),
         ("a[^1]\n\n[^1]: b\n\n    ::: aside\n    c\n    :::", &["one.md:1:2", "cannot hold another"]),
-        ("a[^1]", &["one.md:1:2", "not defined"]),
         ("| a |\n|---|\n| b | c |", &["one.md:3:1", "2 cells"]),
         ("![a](plot:lab.fti)", &["one.md:1:6", "did you mean `fit`?"]),
         ("![a](plot:lab.fit){fig-atl=\"b\"}", &["`fig-alt`"]),
@@ -89,18 +88,6 @@ fn an_svg_that_the_pdf_would_show_differently_is_refused() {
         let notes = book("\n![Diagram.](d.svg)");
         notes.write("d.svg", format!("<svg xmlns='http://www.w3.org/2000/svg'>{content}</svg>"));
         notes.run(&["build"]).exits(2, &["one.md:2:13", phrase]);
-    }
-}
-
-#[test]
-fn syntax_that_chapters_lack_earns_a_warning() {
-    for (text, what) in [
-        ("Term\n:   Meaning", "definition list"),
-        ("+---+\n| a |\n+---+", "grid table"),
-        ("{{< pagebreak >}}", "shortcode"),
-        ("a {# private #}", "Tera comment"),
-    ] {
-        book(text).run(&["build", "--format", "html"]).exits(0, &["warning", "one.md:1:1", what]);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Rewrites the TeX that BibTeX files commonly hold and that the `biblatex` crate would leave as it is.
 
-use crate::document::markdown::closing;
+use crate::document::syntax::closing;
 
 /// Commands that only choose a typeface, which a list of references chooses for itself.
 const STYLES: [&str; 23] = [

@@ -1,69 +1,66 @@
 //! What an image in the Markdown shows: a run's plot, table or picture, or a picture file.
 
-use comrak::Node;
-use comrak::nodes::{NodeLink, NodeValue};
 use indexmap::IndexMap;
 
-use super::Parser;
 use super::attributes::Attributes;
 use super::inlines::{Item, trimmed};
-use super::lift::Construct;
-use super::{multiples, pictures};
-use crate::document::mapped::{self, Part};
+use super::{Binder, multiples, pictures};
 use crate::document::printed::{Address, Origin, Printed, Shown};
+use crate::document::syntax::tree::Image;
 use crate::document::tree::{Block, Content, Figure, Inline, Picture, PlotView, plain_text};
+use crate::document::walk::{Node, walk_blocks};
 use crate::findings::Findings;
 use crate::project::Run;
 use crate::source::{Error, Result, Span, did_you_mean};
 
-impl<'a, 'arena> Parser<'a, 'arena> {
-    pub(super) fn image(&mut self, node: Node<'arena>, link: &NodeLink) -> Result<Item<'a>> {
-        let whole = self.span(node);
-        let url = self.restored(&link.url);
-        let span = whole.text().rfind(&url).map_or(whole.clone(), |at| whole.part(at..at + url.len()));
-        let attributes = self.take_attributes(node).unwrap_or(Attributes::none(&whole));
-        attributes.allow_classes(&[])?;
+impl<'a> Binder<'a> {
+    /// `is_alone` says that nothing but images stands in its paragraph.
+    pub(super) fn image(&mut self, image: &'a Image, is_alone: bool) -> Result<Item> {
+        let caption = trimmed(self.inlines(&image.caption));
+        let url = self.spell(&image.address, Shown::ascii)?;
+        let span = if url.is_empty() { image.span.clone() } else { image.address.whole_span() };
+        let attributes = self.optional_attributes(image.attributes.as_ref(), &image.span)?;
+        self.accept(attributes.allow_classes(&[]));
         if let Some(side) = attributes.get("fig-align").filter(|side| side.value != "center") {
-            self.warnings.push(side.span.error("figures are always centred"));
+            self.sink.warn(side.span.error("figures are always centred"));
         }
-        let caption = trimmed(self.inlines(node)?);
         let alt = match attributes.get("fig-alt") {
-            Some(alt) => plain_text(&self.materials.label_with(&self.typesetter, &alt.value, &alt.span)?, &[]),
+            Some(alt) => plain_text(&self.label(alt), &[]),
             None => plain_text(&caption, &self.printed),
         };
-        let alt = [alt, self.restored(&link.title), url.clone()]
-            .into_iter()
-            .find(|alt| !alt.trim().is_empty())
-            .unwrap_or_default();
+        let alts = [alt, self.spell(&image.title, Shown::ascii)?, url.clone()];
+        let alt = alts.into_iter().find(|alt| !alt.trim().is_empty()).unwrap_or_default();
         let content = match url.split_once(':') {
             Some(("plot", names)) => self.plot(names, &attributes, alt, &span)?,
             Some(("table", name)) => Content::Table(self.computed_table(name, &attributes, &span)?),
             Some(("image", name)) => {
-                let (run, name, image) = self.finding(name, "image", |findings| &findings.images, &span)?;
+                let (run, name, drawn) = self.finding(name, "image", |findings| &findings.images, &span)?;
                 let drawn_by = Some((run.name.clone(), name));
-                Content::Picture(Picture { drawn_by, ..self.picture(image.clone(), alt, &attributes, &span)? })
+                Content::Picture(Picture { drawn_by, ..self.picture(drawn.clone(), alt, &attributes, &span)? })
             }
             _ => {
-                let (file, image) = pictures::read(&self.materials.project.root, &url, &span)?;
-                let picture = Picture { file: Some(file), ..self.picture(image, alt, &attributes, &span)? };
-                if attributes.label.is_none() && !is_alone(node) {
+                let (file, read) = pictures::read(&self.materials.project.root, &url, &span)?;
+                let picture = Picture { file: Some(file), ..self.picture(read, alt, &attributes, &span)? };
+                if attributes.label.is_none() && !is_alone {
+                    self.spell_out(caption);
                     return Ok(Item::Inline(Inline::Picture(picture)));
                 }
                 Content::Picture(picture)
             }
         };
-        Ok(Item::Block(Block::Figure(Box::new(Figure { label: attributes.label, caption, content, span })), whole))
+        Ok(Item::Block(
+            Block::Figure(Box::new(Figure { label: attributes.label, caption, content, span })),
+            image.span.clone(),
+        ))
     }
 
-    /// Removes the attributes that follow an image from the text.
-    fn take_attributes(&self, image: Node<'arena>) -> Option<Attributes> {
-        let next = image.following_siblings().skip(1).find(|node| node.data().value != NodeValue::SoftBreak)?;
-        let mut data = next.data_mut();
-        let NodeValue::Text(text) = &mut data.value else { return None };
-        let (range, Part::Lifted(index)) = mapped::parts(text.trim_start()).next()? else { return None };
-        let Construct::Attributes(attributes) = &self.markdown.lifted.get(index)?.construct else { return None };
-        *text = text.trim_start()[range.end..].to_owned().into();
-        Some(attributes.clone())
+    /// The values of a caption that is only alt text.
+    fn spell_out(&mut self, caption: Vec<Inline>) {
+        walk_blocks(&mut vec![Block::Paragraph(caption)], |node, _| match node {
+            Node::Inline(Inline::Value(index)) => self.spelt_out.extend([*index]),
+            Node::Inline(Inline::Math(math)) => self.spelt_out.extend(&math.values),
+            _ => {}
+        });
     }
 
     /// Looks up `RUN.NAME` among the plots, tables or images.
@@ -88,7 +85,7 @@ impl<'a, 'arena> Parser<'a, 'arena> {
     }
 
     fn plot(&mut self, names: &str, attributes: &Attributes, alt: String, span: &Span) -> Result<Content> {
-        attributes.allow_keys(&["fig-alt", "fig-align", "sliders", "print"])?;
+        self.accept(attributes.allow_keys(&["fig-alt", "fig-align", "sliders", "print"]));
         let mut plots = Vec::new();
         for address in names.split('+') {
             let (run, name, _) = self.finding(address, "plot", |findings| &findings.plots, span)?;
@@ -128,15 +125,4 @@ impl<'a, 'arena> Parser<'a, 'arena> {
         }
         Ok(readouts)
     }
-}
-
-/// Whether nothing but images stands in this one's paragraph.
-fn is_alone(image: Node<'_>) -> bool {
-    let is_not_text = |node: Node<'_>| match &node.data().value {
-        NodeValue::Text(text) => text.trim().is_empty(),
-        other => matches!(other, NodeValue::Image(_) | NodeValue::SoftBreak),
-    };
-    image
-        .parent()
-        .is_some_and(|parent| parent.data().value == NodeValue::Paragraph && parent.children().all(is_not_text))
 }

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Parser;
 use super::attributes::Attributes;
+use super::{Binder, links};
 use crate::document::tree::Picture;
 use crate::findings::{Image, ImageFormat, parse_svg};
 use crate::source::{self, Located, Result, Span};
 
-impl Parser<'_, '_> {
+impl Binder<'_> {
     pub(super) fn picture(&self, image: Image, alt: String, attributes: &Attributes, span: &Span) -> Result<Picture> {
         for node in parse_svg(&image.bytes).iter().flat_map(roxmltree::Document::descendants) {
             let is_within = |name: &str| node.ancestors().any(|above| above.has_tag_name(name));
@@ -51,10 +51,7 @@ pub fn read(root: &Path, url: &str, span: &Span) -> Result<(Located<String>, Ima
             .error("a picture must be a file, so that the notes work offline")
             .hint("save it in the project"));
     }
-    let name = percent_encoding::percent_decode_str(url).decode_utf8_lossy();
-    let name = name.trim_start_matches('/');
-    let beside = Path::new(&span.source.name).with_file_name(name).to_string_lossy().into_owned();
-    let name = if root.join(&beside).exists() { &beside } else { name };
+    let name = &links::find_file(root, &percent_encoding::percent_decode_str(url).decode_utf8_lossy(), span);
     let bytes = source::read_bytes(root, name).map_err(|error| error.at(span))?;
     let format = ImageFormat::of(&bytes)
         .ok_or_else(|| span.error(format!("{name} is not an SVG, PNG, JPEG, GIF or WebP picture")))?;

@@ -1,0 +1,153 @@
+//! What a list of attributes asks for.
+
+use super::Binder;
+use crate::document::printed::Shown;
+use crate::document::syntax::tree::AttributeList;
+use crate::document::syntax::{Text, shown_to_everyone};
+use crate::document::tree::{Audience, Label};
+use crate::source::{Located, Result, Span, all, closest, did_you_mean};
+
+/// The values of these keys may hold `$math$`, which a dollar in a computed value must not open.
+const LABEL_KEYS: [&str; 4] = ["title", "name", "fig-alt", "lst-cap"];
+
+/// How names start that an author may take for a solution's.
+const SOLUTION_WORDS: [&str; 6] = ["sol", "soln", "solution", "solutions", "answer", "answers"];
+
+#[derive(Clone)]
+pub struct Attributes {
+    pub label: Option<Label>,
+    pub classes: Vec<Located<String>>,
+    pairs: Vec<(Located<String>, Located<String>)>,
+    pub span: Span,
+}
+
+fn first_word(name: &str) -> String {
+    name.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default().to_lowercase()
+}
+
+impl Binder<'_> {
+    pub(super) fn attributes(&mut self, list: &AttributeList) -> Result<Attributes> {
+        let mut read = |text: &Text, is_label: bool| {
+            let spell = |shown: &Shown| if is_label { shown.unicode().replace('$', r"\$") } else { shown.unicode() };
+            let value = self.spell(text, spell)?.replace("\\\"", "\"");
+            Ok(Located { value, span: if text.is_empty() { list.span.clone() } else { text.whole_span() } })
+        };
+        let id = list.id.as_ref().map(|id| read(id, false)).transpose()?;
+        let mut classes: Vec<Located<String>> = all(list.classes.iter().map(|class| read(class, false)))?;
+        classes.iter_mut().filter(|class| class.value == "-").for_each(|class| class.value = "unnumbered".into());
+        let pair = |(key, value): &(Text, Text)| Ok((read(key, false)?, read(value, LABEL_KEYS.contains(&&**key))?));
+        let (label, pairs) = (id.map(|id| Label::new(id.value, &id.span)), all(list.pairs.iter().map(pair))?);
+        Ok(Attributes { label, classes, pairs, span: list.span.clone() })
+    }
+
+    pub(super) fn optional_attributes(&mut self, list: Option<&AttributeList>, span: &Span) -> Result<Attributes> {
+        self.attributes(list.unwrap_or(&AttributeList::empty(span.clone())))
+    }
+
+    /// A misspelt `.solution` would hand the answer to students, so a near miss is an error.
+    pub(super) fn check_classes(&self, attributes: &Attributes, known: &[&str]) {
+        for class in attributes.classes.iter().filter(|class| !known.contains(&class.value.as_str())) {
+            let unknown = class.span.error(format!("unknown class `{}`", class.value));
+            let is_answer = SOLUTION_WORDS.contains(&first_word(&class.value).as_str());
+            match is_answer.then(|| "solution".into()).or_else(|| closest(&class.value, known)) {
+                Some(meant) => self.sink.error(unknown.hint(format!("did you mean `.{meant}`?"))),
+                None => self.sink.warn(unknown.hint("its content is printed as ordinary text")),
+            }
+        }
+        // An id such as `solution-1` or `sol:1` would be taken for a plain anchor.
+        if let Some(Label { id, span, .. }) = attributes.label.as_ref().filter(|_| !attributes.is_solution())
+            && SOLUTION_WORDS[..3].contains(&first_word(id).as_str())
+        {
+            self.sink.error(span.error("this id does not make a solution").hint("write `.solution` or `#sol-name`"));
+        }
+    }
+}
+
+impl Attributes {
+    pub fn without(mut self, keys: &[&str]) -> Self {
+        self.pairs.retain(|(key, _)| !keys.contains(&key.value.as_str()));
+        self
+    }
+
+    pub fn is_solution(&self) -> bool {
+        self.has_class("solution") || self.label.as_ref().is_some_and(|label| label.prefix() == "sol")
+    }
+
+    pub fn is_marginal(&self) -> bool {
+        self.has_class("column-margin") || self.has_class("aside")
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Located<String>> {
+        self.pairs.iter().rfind(|(name, _)| name.value == key).map(|(_, value)| value)
+    }
+
+    pub fn has_class(&self, class: &str) -> bool {
+        self.classes.iter().any(|name| name.value == class)
+    }
+
+    pub fn allow_keys(&self, known: &[&str]) -> Result<()> {
+        refuse_others("attribute", self.pairs.iter().map(|(key, _)| key), known)
+    }
+
+    pub fn allow_only(&self, classes: &[&str], keys: &[&str]) -> Result<()> {
+        all([self.allow_classes(classes), self.allow_keys(keys)])
+    }
+
+    pub fn allow_classes(&self, known: &[&str]) -> Result<()> {
+        refuse_others("class", &self.classes, known)
+    }
+
+    pub fn flag(&self, key: &str) -> Result<Option<bool>> {
+        let parse = |flag: &Located<String>| {
+            flag.value.parse().map_err(|_| flag.span.error(format!("`{key}` is `true` or `false`")))
+        };
+        self.get(key).map(parse).transpose()
+    }
+
+    /// Who sees a `.content-visible` or `.content-hidden` stretch.
+    pub fn audience(&self) -> Result<Option<Audience>> {
+        if self.has_class("hidden") {
+            return Ok(Some(Audience { html: false, pdf: false, ..Audience::EVERYONE }));
+        }
+        let hides = self.has_class("content-hidden");
+        if !hides && !self.has_class("content-visible") {
+            let Some((key, _)) = self.pairs.iter().find(|(key, _)| key.value.to_lowercase().ends_with("profile"))
+            else {
+                return Ok(None);
+            };
+            let error = shown_to_everyone(&key.span, "this condition has no class to act on");
+            return Err(error.hint("add `.content-visible` or `.content-hidden`"));
+        }
+        self.allow_keys(&["when-format", "unless-format", "when-profile", "unless-profile"])?;
+        let format = self.condition("format", &["html"], &["pdf", "typst", "latex"])?;
+        let profile = self.condition("profile", &["student"], &["full"])?;
+        if hides && format.is_some() && profile.is_some() {
+            return Err(self.span.error("a block is hidden by format or by profile, not both").hint("nest two blocks"));
+        }
+        let shown = |condition: Option<bool>| condition.map_or((true, true), |first| (first != hides, first == hides));
+        let ((html, pdf), (student, full)) = (shown(format), shown(profile));
+        let always_hidden = hides && format.or(profile).is_none();
+        Ok(Some(Audience { html: html && !always_hidden, pdf: pdf && !always_hidden, student, full }))
+    }
+
+    /// Whether the condition on `topic`, if there is one, holds for the `first` choice rather than the `second`.
+    fn condition(&self, topic: &str, first: &[&str], second: &[&str]) -> Result<Option<bool>> {
+        let (choice, negated) = match (self.get(&format!("when-{topic}")), self.get(&format!("unless-{topic}"))) {
+            (Some(_), Some(unless)) => {
+                return Err(unless.span.error(format!("use `when-{topic}` or `unless-{topic}`, not both")));
+            }
+            (Some(when), None) => (when, false),
+            (None, Some(unless)) => (unless, true),
+            (None, None) => return Ok(None),
+        };
+        refuse_others(topic, [choice], &[first, second].concat())?;
+        Ok(Some(first.contains(&choice.value.as_str()) != negated))
+    }
+}
+
+fn refuse_others<'a>(what: &str, names: impl IntoIterator<Item = &'a Located<String>>, known: &[&str]) -> Result<()> {
+    let unknown = names.into_iter().filter(|name| !known.contains(&name.value.as_str()));
+    all(unknown.map(|Located { value, span }| {
+        Err::<(), _>(span.error(format!("unknown {what} `{value}` here")).maybe_hint(did_you_mean(value, known)))
+    }))
+}

@@ -1,0 +1,98 @@
+//! Paragraphs, headings and lists.
+
+use super::Binder;
+use super::inlines::{Item, trimmed};
+use crate::document::syntax::{MAX_DEPTH, too_deep, tree as syntax};
+use crate::document::tree::{Block, Heading, Label, List};
+use crate::source::{Result, Span};
+
+impl<'a> Binder<'a> {
+    pub(super) fn blocks(&mut self, blocks: &'a [syntax::Block]) -> Vec<Block> {
+        blocks.iter().flat_map(|block| self.block(block)).collect()
+    }
+
+    pub(super) fn nested(&mut self, blocks: &'a [syntax::Block]) -> Vec<Block> {
+        self.depth += 1;
+        let blocks = self.blocks(blocks);
+        self.depth -= 1;
+        blocks
+    }
+
+    /// A note's blocks lie as deep as its definition has them, below the place that uses it.
+    pub(super) fn check_depth(&self, more: usize, span: &Span) -> Result<()> {
+        if self.depth + more > MAX_DEPTH { Err(too_deep(span)) } else { Ok(()) }
+    }
+
+    fn block(&mut self, block: &'a syntax::Block) -> Vec<Block> {
+        let one = |block| Ok(vec![block]);
+        let bound = match block {
+            syntax::Block::Paragraph(content) => Ok(self.paragraph(content)),
+            syntax::Block::Heading { level, content, span } => self.heading(*level, content, span).and_then(one),
+            syntax::Block::List { start, tight, items } => {
+                let items = items.iter().map(|item| self.nested(item)).collect();
+                one(Block::List(List { start: *start, tight: *tight, items }))
+            }
+            syntax::Block::Definitions(entries) => {
+                let entry = |(term, meaning): &'a (Vec<_>, Vec<_>)| (trimmed(self.inlines(term)), self.nested(meaning));
+                one(Block::Definitions(entries.iter().map(entry).collect()))
+            }
+            syntax::Block::Quote(blocks) => one(Block::Quote(self.nested(blocks))),
+            syntax::Block::Code { language, attributes, text, span } => {
+                self.code(language, attributes.as_ref(), text, span)
+            }
+            syntax::Block::Div { attributes, blocks } => {
+                let blocks = self.nested(blocks);
+                // A fault in the fence still leaves its content to be checked.
+                let attributes = self.attributes(attributes);
+                match self.accept(attributes) {
+                    Some(attributes) => Ok(self.div(&attributes, blocks)),
+                    None => Ok(blocks),
+                }
+            }
+            syntax::Block::Table(table) => self.written_table(table).and_then(one),
+            syntax::Block::NoteDefinition { .. } => Ok(Vec::new()),
+            syntax::Block::Rule => one(Block::Rule),
+            syntax::Block::PageBreak(span) => one(Block::PageBreak(span.clone())),
+        };
+        self.accept(bound).unwrap_or_default()
+    }
+
+    /// Displayed formulas and figures split their paragraph.
+    pub(super) fn paragraph(&mut self, content: &'a [syntax::Inline]) -> Vec<Block> {
+        let is_image_or_space = |inline: &syntax::Inline| match inline {
+            syntax::Inline::Text(text) => text.value.trim().is_empty(),
+            other => matches!(other, syntax::Inline::Image(_)),
+        };
+        let mut items = self.items(content, content.iter().all(is_image_or_space)).into_iter().peekable();
+        let mut blocks = Vec::new();
+        while items.peek().is_some() {
+            let text = std::iter::from_fn(|| items.next_if(|item| matches!(item, Item::Inline(_)))).collect();
+            let content = trimmed(self.settle(text));
+            blocks.extend((!content.is_empty()).then_some(Block::Paragraph(content)));
+            if let Some(Item::Block(block, _)) = items.next() {
+                blocks.push(block);
+            }
+        }
+        blocks
+    }
+
+    fn heading(&mut self, level: usize, content: &'a [syntax::Inline], span: &Span) -> Result<Block> {
+        let (content, attributes) = self.line_with_attributes(content, span)?;
+        self.accept(attributes.allow_only(&["unnumbered", "appendix"], &[]));
+        if content.is_empty() && !self.is_damaged {
+            return Err(span.error("this heading has no text"));
+        }
+        if let Some(label) = attributes.label.as_ref().filter(|label| label.prefix() == "sol") {
+            let warning = label.span.error("an id on a heading makes no solution, so students see this section");
+            self.sink.warn(warning.hint("put the answer inside `::: {.solution}`"));
+        }
+        self.appendix_marks.extend(attributes.has_class("appendix").then(|| span.clone()));
+        let numbered = !attributes.has_class("unnumbered");
+        Ok(Block::Heading(Heading {
+            level,
+            numbered,
+            label: attributes.label.unwrap_or(Label::new("", span)),
+            content,
+        }))
+    }
+}

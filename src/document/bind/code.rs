@@ -1,0 +1,54 @@
+//! Blocks of code, typed or included from a file.
+
+use super::attributes::Attributes;
+use super::{Binder, links};
+use crate::document::printed::Shown;
+use crate::document::syntax::Text;
+use crate::document::syntax::tree::AttributeList;
+use crate::document::tree::Block;
+use crate::source::{Located, Result, Source, Span};
+
+const INCLUDE_KEYS: [&str; 3] = ["include", "start-line", "end-line"];
+
+impl Binder<'_> {
+    /// All other attributes mean what they would on a `:::` block around the code.
+    pub(super) fn code(
+        &mut self,
+        language: &str,
+        list: Option<&AttributeList>,
+        text: &Text,
+        span: &Span,
+    ) -> Result<Vec<Block>> {
+        let attributes = self.optional_attributes(list, span)?;
+        let mut text = self.spell(text, Shown::ascii)?;
+        self.materials.glyphs.check(text.chars(), span);
+        if let Some(file) = attributes.get("include") {
+            match self.included(file, &attributes) {
+                Ok(_) if !text.trim().is_empty() => {
+                    self.sink.warn(file.span.error("this block has code of its own, so the file is not included"));
+                }
+                Ok(included) => text = included,
+                Err(warning) => self.sink.warn(warning),
+            }
+        }
+        let code = Block::Code { language: language.to_owned(), text };
+        Ok(self.div(&attributes.without(&INCLUDE_KEYS), vec![code]))
+    }
+
+    fn included(&self, file: &Located<String>, attributes: &Attributes) -> Result<String> {
+        let root = &self.materials.project.root;
+        let source = Source::read(root, &links::find_file(root, &file.value, &file.span));
+        let source = source.map_err(|error| error.at(&file.span).hint("the block is printed without it"))?;
+        let count = source.text.lines().count();
+        let line = |key: &str, least: usize, otherwise: usize| {
+            let Some(Located { value, span }) = attributes.get(key) else { return Ok(otherwise) };
+            let line = value.parse().ok().filter(|line| (least..=count).contains(line));
+            line.ok_or_else(|| span.error(format!("expected a line from {least} to {count}; the file is not included")))
+        };
+        let first = line("start-line", 1, 1)?;
+        let lines: Vec<&str> = source.text.lines().take(line("end-line", first, count)?).skip(first - 1).collect();
+        let text = lines.join("\n");
+        self.materials.glyphs.check(text.chars(), &source.span(0..source.text.len()));
+        Ok(text)
+    }
+}

@@ -1,0 +1,144 @@
+//! Gives a chapter's syntax its meaning: puts in the runs' values, figures and tables, and typesets the formulas.
+
+mod attributes;
+mod blocks;
+mod code;
+mod divs;
+mod figures;
+mod formulas;
+mod inlines;
+mod layout;
+mod links;
+mod multiples;
+mod notes;
+mod pictures;
+mod tables;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::printed::{Printed, Shown};
+use super::syntax::{Syntax, Text};
+use super::template::{Results, Step};
+use super::tree::{Block, Chapter, Heading, Inline, Inventory, Label};
+use super::{Materials, chapter_name};
+use crate::math::Typesetter;
+use crate::source::{Diagnostics, Error, Result, Span};
+
+struct Binder<'a> {
+    materials: &'a Materials<'a>,
+    sink: &'a Diagnostics,
+    /// The book's macros, and those that this chapter has defined so far.
+    typesetter: Typesetter,
+    printed: Vec<Printed>,
+    /// For each slot in the text, its index in `printed`; none if its tag failed.
+    slots: Vec<Option<usize>>,
+    /// The values that became plain text, as in alt text or an address.
+    spelt_out: BTreeSet<usize>,
+    /// By lower-case name.
+    notes: BTreeMap<String, notes::Definition<'a>>,
+    in_note: bool,
+    depth: usize,
+    /// The headings that ask to be appendices.
+    appendix_marks: Vec<Span>,
+    /// Whether something was left out for an error.
+    is_damaged: bool,
+}
+
+pub fn chapter(syntax: &Syntax, materials: &Materials, results: &Results, sink: &Diagnostics) -> Chapter {
+    let expansion = syntax.template.run(results, sink);
+    let unrolled;
+    let tree = match &syntax.tree {
+        Some(tree) => tree,
+        None => {
+            unrolled = syntax.tree_of(&expansion.steps, (!expansion.is_complete).then_some(0), sink);
+            &unrolled
+        }
+    };
+    let slot = |step: &Step| if let Step::Value { printed, .. } = step { Some(*printed) } else { None };
+    let mut binder = Binder {
+        materials,
+        sink,
+        typesetter: materials.typesetter.clone(),
+        printed: expansion.printed,
+        slots: expansion.steps.iter().filter_map(slot).collect(),
+        spelt_out: BTreeSet::new(),
+        notes: BTreeMap::new(),
+        in_note: false,
+        depth: 0,
+        appendix_marks: Vec::new(),
+        is_damaged: tree.is_damaged || !expansion.is_complete,
+    };
+    binder.collect_notes(&tree.blocks, super::Audience::EVERYONE);
+    let mut blocks = binder.blocks(&tree.blocks);
+    binder.warn_of_unused_notes();
+
+    let name = chapter_name(&syntax.source.name);
+    let title = take_title(&mut blocks).unwrap_or_else(|| Heading {
+        level: 1,
+        label: Label::new("", &syntax.source.span(0..0)),
+        numbered: true,
+        content: vec![Inline::Text(name.clone())],
+    });
+    let is_appendix = binder.is_appendix(&title);
+    let spelt_out = binder.spelt_out.iter().map(|&index| binder.printed[index].clone());
+    Chapter {
+        name,
+        title,
+        part: None,
+        is_appendix,
+        blocks,
+        back_matter: Vec::new(),
+        indirect: expansion.decisions.into_iter().chain(spelt_out).collect(),
+        lost_ids: if binder.is_damaged { typed_ids(&syntax.source.text) } else { Vec::new() },
+        printed: Arc::new(binder.printed),
+        inventory: Inventory::default(),
+    }
+}
+
+/// The first heading is the chapter's title, if it is of the top level.
+fn take_title(blocks: &mut Vec<Block>) -> Option<Heading> {
+    let (index, title) = blocks.iter().enumerate().find_map(|(index, block)| match block {
+        Block::Heading(heading) => Some((index, heading.clone())),
+        _ => None,
+    })?;
+    (title.level == 1).then(|| {
+        blocks.remove(index);
+        title
+    })
+}
+
+/// Whatever in the source looks like an id, read or not.
+fn typed_ids(source: &str) -> Vec<String> {
+    let after_signs = ["{#", " #", r"\label{"].into_iter().flat_map(|sign| source.split(sign).skip(1));
+    after_signs.filter_map(|rest| rest.split([' ', '\n', '}']).next()).map(str::to_owned).collect()
+}
+
+impl Binder<'_> {
+    /// The value, if there is one; otherwise the error is reported, and the chapter goes on without.
+    fn accept<T>(&mut self, result: Result<T>) -> Option<T> {
+        self.is_damaged |= result.is_err();
+        self.sink.accept(result)
+    }
+
+    /// `text` with its values as `spell` writes them.
+    fn spell(&mut self, text: &Text, spell: impl Fn(&Shown) -> String) -> Result<String> {
+        let part = |(range, slot): (Range<usize>, Option<usize>)| {
+            let Some(slot) = slot else { return Ok(text[range].to_owned()) };
+            let index = self.slots[slot].ok_or_else(Error::reported)?;
+            self.spelt_out.insert(index);
+            Ok(spell(&self.printed[index].shown))
+        };
+        text.parts().map(part).collect()
+    }
+
+    fn is_appendix(&self, title: &Heading) -> bool {
+        let is_title = |mark: &&Span| mark.range.contains(&title.label.span.range.start);
+        for mark in self.appendix_marks.iter().filter(|mark| !is_title(mark)) {
+            let warning = mark.error("only a whole chapter can be an appendix, so this stays a section");
+            self.sink.warn(warning.hint("move it to a file of its own, under `appendices` in companion.toml"));
+        }
+        self.appendix_marks.iter().any(|mark| is_title(&mark))
+    }
+}

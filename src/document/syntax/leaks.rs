@@ -1,0 +1,102 @@
+//! Finds markup that was meant to keep something from students, in places where it has no effect.
+//!
+//! Each of these would print an answer for everyone, so each is an error.
+
+use super::Text;
+use super::atoms::closing;
+use super::log::Log;
+use crate::source::{Error, Span};
+
+const CLASSES: [&str; 4] = ["solution", "hidden", "content-hidden", "content-visible"];
+const OTHER_SIGNS: [&str; 3] = ["#sol-", "when-profile", "unless-profile"];
+
+/// Languages in which a block of code may well show how a solution is written.
+const MARKUP: [&str; 7] = ["", "markdown", "md", "qmd", "quarto", "text", "default"];
+
+pub fn is_hiding_class(name: &str) -> bool {
+    CLASSES.contains(&name)
+}
+
+/// Whether the text of an attribute list, however malformed, asks for something to be hidden.
+pub fn hides(attributes: &str) -> bool {
+    let attributes = attributes.to_lowercase();
+    let mut classes = attributes.split('.').skip(1);
+    classes.any(|rest| CLASSES.iter().any(|class| rest.trim_start().starts_with(class)))
+        || OTHER_SIGNS.iter().any(|sign| attributes.contains(sign))
+}
+
+pub fn shown_to_everyone(span: &Span, cause: &str) -> Error {
+    span.error(format!("{cause}, so what it should hide would be shown to everyone"))
+}
+
+/// The text from the brace at `at` to its partner or, failing that, to the end of the line.
+pub fn braced(text: &str, at: usize) -> &str {
+    let rest = &text[at..text.floor_char_boundary(at + 200)];
+    closing(rest, b'{', b'}').map_or(rest.lines().next().unwrap_or_default(), |close| &rest[..=close])
+}
+
+/// The first attribute list in `text` that hides the span or link before it.
+fn hiding_span(text: &Text) -> Option<Span> {
+    let follows_bracket = |at: &usize| text[..*at].ends_with([']', ')']);
+    let at = text.match_indices('{').map(|(at, _)| at).filter(follows_bracket).find(|at| hides(braced(text, *at)))?;
+    Some(text.span(at..at + braced(text, at).len()))
+}
+
+fn is_hiding_fence(line: &str) -> bool {
+    line.strip_prefix(":::").is_some_and(|rest| hides(rest) || is_hiding_class(rest.trim_matches([':', ' ', '{', '}'])))
+}
+
+/// The first line of `code` that would open a hidden block.
+fn hiding_fence(code: &Text) -> Option<Span> {
+    let mut end = 0;
+    code.split_inclusive('\n').find_map(|line| {
+        end += line.len();
+        let rest = line.trim_start_matches([' ', '\t', '>', '-', '*', '+']);
+        let is_hiding = is_hiding_fence(rest.trim_end()) || rest.starts_with("```") && hides(rest);
+        is_hiding.then(|| code.span(end - rest.len()..end))
+    })
+}
+
+pub fn check_indented_code(code: &Text, log: &mut Log) {
+    if let Some(span) = hiding_fence(code).or_else(|| hiding_span(code)) {
+        let error = shown_to_everyone(&span, "this is indented so far that it is code");
+        log.error(error.hint("unindent it or, if code is meant, put it between lines of ```"));
+    }
+}
+
+/// A block whose closing fence was forgotten runs on to the end of the next one.
+pub fn check_fenced_code(code: &Text, language: &str, fence: &str, log: &mut Log) {
+    let runs_on = code.lines().any(|line| line.trim_start().starts_with(fence));
+    if let Some(span) = hiding_fence(code).or_else(|| hiding_span(code).filter(|_| runs_on))
+        && (runs_on || !MARKUP.contains(&language))
+    {
+        let error = shown_to_everyone(&span, "this is inside a block of code");
+        log.error(error.hint("close the code before it; to show such markup, use a longer fence marked `markdown`"));
+    }
+}
+
+/// Code that is nothing but one span shows how spans are written.
+pub fn check_code_span(code: &Text, log: &mut Log) {
+    if let Some(span) = hiding_span(code).filter(|_| !(code.starts_with('[') && code.ends_with('}'))) {
+        log.error(shown_to_everyone(&span, "this is inside code").hint(r"write \` for a backtick that opens no code"));
+    }
+}
+
+/// Says whether the formula is refused.
+pub fn check_formula(latex: &Text, log: &mut Log) -> bool {
+    let Some(span) = hiding_span(latex).or_else(|| hiding_fence(latex)) else { return false };
+    log.error(shown_to_everyone(&span, "this is inside a formula").hint(r"write `\$` for a dollar that opens none"));
+    true
+}
+
+/// The `:::` at `at` stands in a paragraph, a heading or a table.
+pub fn check_loose_fence(text: &Text, at: usize, log: &mut Log) {
+    let line = text[at..text.floor_char_boundary(at + 200)].lines().next().unwrap_or_default();
+    let span = text.span(at..at + line.len());
+    let word = line.trim_start_matches([':', ' ']).split(' ').next().unwrap_or_default();
+    if text[..at].ends_with('\n') {
+        log.error(span.error("this `:::` is indented too far"));
+    } else if is_hiding_class(word) {
+        log.error(shown_to_everyone(&span, "this `:::` is not alone on its line"));
+    }
+}

@@ -1,0 +1,146 @@
+//! Reads a chapter's Markdown into a tree with spans. It needs no findings.
+//!
+//! Code decides what is a tag, and a tag may decide what the blocks are, as a loop does that writes a table's rows.
+//! Both are settled here, by one reader: it first finds the code, and then reads the text with its tags in place. Only
+//! a chapter with an `if` or a `for` is read once more, when it is known which stretches of it follow one another.
+
+mod addresses;
+mod atoms;
+mod attributes;
+mod blocks;
+mod brackets;
+mod emphasis;
+mod fences;
+mod foreign;
+mod front_matter;
+mod inlines;
+mod leaks;
+mod lines;
+mod lists;
+mod log;
+mod mentions;
+mod paragraphs;
+mod tables;
+mod text;
+pub mod tree;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use atoms::closing;
+pub use leaks::{hides, shown_to_everyone};
+use lines::{CODE_INDENT, Reader};
+use log::Log;
+pub use log::{MAX_DEPTH, too_deep};
+pub use text::Text;
+use tree::Block;
+
+use super::template::{Step, Template, tag_length};
+use crate::source::{Diagnostics, Severity, Source};
+
+/// A chapter before anything has run.
+pub struct Syntax {
+    pub source: Arc<Source>,
+    pub template: Template,
+    /// Missing if conditions or loops have yet to decide on the text.
+    pub tree: Option<Tree>,
+    /// The code and comments, in which nothing is a tag.
+    verbatim: Vec<Range<usize>>,
+}
+
+pub struct Tree {
+    pub blocks: Vec<Block>,
+    /// Whether an error may have cost it some of its text.
+    pub is_damaged: bool,
+}
+
+impl Syntax {
+    pub fn read(source: Arc<Source>, run_names: &[&str], sink: &Diagnostics) -> Self {
+        let mut verbatim = read_text(&with_likely_tags(&source)).1.verbatim;
+        verbatim.sort_by_key(|range| range.start);
+        let template = Template::read(&source, &verbatim, run_names, sink);
+        let (steps, first_branch) = (template.as_written(), template.first_branch());
+        let syntax = Self { source, template, tree: None, verbatim };
+        let tree = syntax.tree_of(&steps, first_branch, sink);
+        Self { tree: first_branch.is_none().then_some(tree), ..syntax }
+    }
+
+    /// The tree of the text that `steps` make. Past `known_up_to` in the source, what looks like a fault may be none.
+    pub fn tree_of(&self, steps: &[Step], known_up_to: Option<usize>, sink: &Diagnostics) -> Tree {
+        let (mut text, mut slots) = (Text::empty(&self.source), 0..);
+        for step in steps {
+            match step {
+                Step::Text(range) => text.push_source(range.clone()),
+                Step::Value { tag, .. } => text.push_value(tag.clone(), slots.next().unwrap_or_default()),
+            }
+        }
+        let (blocks, mut log) = read_text(&text);
+        for span in std::mem::take(&mut log.unread_tags) {
+            let before = &self.verbatim[..self.verbatim.partition_point(|code| code.start <= span.range.start)];
+            if before.last().is_some_and(|code| code.contains(&span.range.start)) {
+                let warning =
+                    span.error("this tag is printed as it is, since the tags around it make it look like code");
+                log.warn(warning.hint("indent it less, or put the other tags on lines of their own"));
+            }
+        }
+        let is_damaged = log.problems.iter().any(|(severity, ..)| *severity == Severity::Error);
+        for (severity, error, read_up_to) in log.problems {
+            if known_up_to.is_none_or(|limit| read_up_to < limit) {
+                sink.add(severity, error);
+            }
+        }
+        Tree { blocks, is_damaged }
+    }
+}
+
+/// The source as it would be if all that looks like a tag were one, so that no bar or dollar in a tag moves any code.
+fn with_likely_tags(source: &Arc<Source>) -> Text {
+    let (mut text, mut copied, mut line_start) = (Text::empty(source), 0, 0);
+    for line in source.text.split_inclusive('\n') {
+        for (offset, _) in line.match_indices('{') {
+            let at = line_start + offset;
+            let tag =
+                (at >= copied).then(|| tag_length(&line[offset..])).flatten().map(|length| &line[offset..][..length]);
+            match tag.filter(|tag| !tag.contains('`') && !tag.contains("-->")) {
+                Some(tag) if tag.starts_with("{%") && offset < CODE_INDENT && line.trim() == tag => {
+                    text.push_source(copied..line_start);
+                    copied = line_start + line.len();
+                }
+                Some(tag) => {
+                    text.push_source(copied..at);
+                    copied = at + tag.len();
+                    text.push_value(at..copied, 0);
+                }
+                None => {}
+            }
+        }
+        line_start += line.len();
+    }
+    text.push_source(copied..source.text.len());
+    text
+}
+
+/// A link may be defined below its use, so a text that defines any is read twice.
+fn read_text(text: &Text) -> (Vec<Block>, Log) {
+    let read = |log: Log| {
+        let mut reader = Reader::new(text, log);
+        let (title, start) = front_matter::read(text, &mut reader.log);
+        let title =
+            title.map(|title| Block::Heading { level: 1, content: reader.inlines(&title), span: title.whole_span() });
+        reader.line = reader.line_at(start);
+        let blocks = title.into_iter().chain(reader.blocks(false)).collect();
+        reader.log.read_up_to = usize::MAX;
+        reader.report_unpaired_fences();
+        (blocks, reader.log)
+    };
+    let (blocks, log) = read(Log::default());
+    if log.links.is_empty() {
+        return (blocks, log);
+    }
+    let (blocks, mut log) = read(Log { links: log.links, ..Log::default() });
+    for definition in std::mem::take(&mut log.links).into_values().filter(|definition| !definition.is_used) {
+        let warning = definition.span.error("this defines a link that nothing uses, so it is not printed");
+        log.warn(warning.hint(r"if it is text, write `\[`"));
+    }
+    (blocks, log)
+}
