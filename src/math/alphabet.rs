@@ -16,6 +16,7 @@ pub enum Alphabet {
     Fraktur,
     Blackboard,
     Sans,
+    SansItalic,
     Mono,
 }
 
@@ -64,6 +65,7 @@ impl Font {
             Alphabet::Fraktur => (MathStyle::Fraktur, MathStyle::BoldFraktur),
             Alphabet::Blackboard => (MathStyle::DoubleStruck, MathStyle::DoubleStruck),
             Alphabet::Sans => (MathStyle::SansSerif, MathStyle::SansSerifBold),
+            Alphabet::SansItalic => (MathStyle::SansSerifItalic, MathStyle::SansSerifBoldItalic),
             Alphabet::Mono => (MathStyle::Monospace, MathStyle::Monospace),
         };
         if self.bold { bold } else { plain }

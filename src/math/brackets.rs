@@ -40,7 +40,7 @@ pub fn add(row: &mut Row) {
 }
 
 /// Goes along one line of a formula, from left to right.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Reader {
     before: Before,
     /// Whether an odd number of bars have passed, so that the next closes an absolute value.
@@ -63,7 +63,9 @@ impl Reader {
             let bracket = |class, c| Atom { look, ..Atom::symbol(class, c) };
             row.push(bracket(Class::Open, '('));
             if let Node::Scripts(scripts) = &mut atom.node {
-                row.push(std::mem::replace(&mut scripts.base, bracket(Class::Close, ')')));
+                let mut number = std::mem::replace(&mut scripts.base, bracket(Class::Close, ')'));
+                (number.look.scale, scripts.base.look.scale) = (look.scale, None);
+                row.push(number);
                 row.push(Atom { class: Class::Close, ..atom });
             } else {
                 row.extend([atom, bracket(Class::Close, ')')]);
@@ -84,11 +86,20 @@ impl Reader {
             Node::Space(width) if *width >= WIDE_SPACE => self.before = Before::Nothing,
             Node::Space(width) if *width >= THICK && self.before == Before::Digit => self.before = Before::Factor,
             Node::Space(_) | Node::Enclosed(Enclosure::Phantom, _) => {}
-            Node::Enclosed(Enclosure::Frame, body) | Node::Marked(Mark::Overline, body) | Node::Fenced { body, .. } => {
+            Node::Enclosed(Enclosure::Frame(_), body)
+            | Node::Marked(Mark::Overline, body)
+            | Node::Fenced { body, .. } => {
                 add(body);
                 self.before = Before::Factor;
             }
             Node::Group(body) | Node::Enclosed(_, body) | Node::Marked(_, body) => self.row(body, after),
+            Node::Choice(rows) => {
+                let start = *self;
+                for row in rows.iter_mut() {
+                    *self = start;
+                    self.row(row, after);
+                }
+            }
             Node::Fraction { numerator, denominator, .. } => {
                 [numerator, denominator].into_iter().for_each(add);
                 self.before = Before::Digit;
@@ -113,7 +124,7 @@ impl Reader {
             Node::Text(text, _) | Node::Number(text) => self.before = after_text(text),
             Node::Symbol(text) => self.sign(atom.class, text.chars().next().unwrap_or_default()),
             Node::Big(c, _) => self.sign(atom.class, *c),
-            Node::Middle(_) | Node::Reference(..) => self.before = Before::Nothing,
+            Node::Middle(_) | Node::Reference(..) | Node::Rule { .. } => self.before = Before::Nothing,
             Node::Letter(_) | Node::Word(_) | Node::Large(_) | Node::Extensible(_) => self.before = Before::Factor,
         }
         match atom.class {

@@ -38,6 +38,9 @@ pub const TYPST_PRELUDE: &str = include_str!("write/prelude.typ");
 /// The longest formula or macro, in bytes.
 const MAX_BYTES: usize = 50_000;
 
+/// The longest description of a formula, in characters. PDF/A allows a string 32,767 bytes, and a character takes four.
+const MAX_DESCRIPTION: usize = 8_000;
+
 type Result<T> = std::result::Result<T, MathError>;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -131,6 +134,12 @@ impl Formula {
     pub fn text(&self) -> String {
         let text = write::plain::formula(&write::line::pieces(&self.row, Style::Text));
         if text.is_empty() && !self.is_empty() { "blank".to_owned() } else { text }
+    }
+
+    /// As `text`, cut short to what a PDF can hold as alternative text.
+    pub fn description(&self) -> String {
+        let text = self.text();
+        text.char_indices().nth(MAX_DESCRIPTION).map_or(text.clone(), |(end, _)| format!("{}…", &text[..end]))
     }
 
     /// One line of positioned text, for a figure's label.

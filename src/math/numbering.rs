@@ -62,8 +62,7 @@ impl Formula {
         if let [Atom { node: Node::Table(table), .. }] = &mut row[..] {
             for (row, resolved) in table.rows.iter_mut().filter(|row| row.line.is_some()).zip(lines) {
                 row.anchor.clone_from(&resolved.id);
-                if let (Some(Line { numbering: Numbering::Counted, .. }), Some(number)) = (&row.line, &resolved.number)
-                {
+                if let Some(number) = resolved.number.as_ref().filter(|_| row.is_counted()) {
                     row.tag = Some(vec![Atom::ordinary(Node::Text(format!("({number})"), TextStyle::default()))]);
                 }
             }

@@ -38,7 +38,7 @@ fn place_after(mut previous: Option<Class>, row: &[Atom], style: Style) -> Vec<P
         let has_operands = matches!(previous, Some(Ordinary | Close | Inner))
             && !matches!(next, None | Some(Relation | Close | Punctuation));
         let class = if atom.class == Binary && !has_operands { Ordinary } else { atom.class };
-        let gap_before = previous.map_or(0.0, |previous| gap(previous, class, style));
+        let gap_before = previous.map_or(0.0, |previous| gap(previous, class, style)) * atom.look.scale.unwrap_or(1.0);
         placed.push(Placed { atom, class, style, gap_before });
         previous = Some(class);
     }

@@ -15,14 +15,16 @@ const LISTS: [(Class, &str); 8] = [
     (Class::Binary, BINARY),
     (
         Class::Open,
-        r"{ { lbrace { lbrack [ langle ⟨ lceil ⌈ lfloor ⌊ lvert | lVert ‖ llbracket ⟦ lgroup ⟮ ulcorner ⌜ llcorner ⌞",
+        r"{ { lbrace { lbrack [ langle ⟨ lceil ⌈ lfloor ⌊ lvert | lVert ‖ llbracket ⟦ lgroup ⟮ ulcorner ⌜ llcorner ⌞
+        lmoustache ⎰",
     ),
     (
         Class::Close,
-        r"} } rbrace } rbrack ] rangle ⟩ rceil ⌉ rfloor ⌋ rvert | rVert ‖ rrbracket ⟧ rgroup ⟯ urcorner ⌝ lrcorner ⌟",
+        r"} } rbrace } rbrack ] rangle ⟩ rceil ⌉ rfloor ⌋ rvert | rVert ‖ rrbracket ⟧ rgroup ⟯ urcorner ⌝ lrcorner ⌟
+        rmoustache ⎱",
     ),
     (Class::Punctuation, "ldotp . cdotp ·"),
-    (Class::Inner, "ldots … cdots ⋯ ddots ⋱ iddots ⋰"),
+    (Class::Inner, "ldots … mathellipsis … cdots ⋯ ddots ⋱ iddots ⋰"),
 ];
 
 const ORDINARY: &str = r"
@@ -35,7 +37,8 @@ const ORDINARY: &str = r"
     prime ′ backprime ‵ angle ∠ measuredangle ∡ sphericalangle ∢ surd √ triangle △ triangledown ▿ blacktriangle ▴
     blacktriangledown ▾ square □ Box □ blacksquare ■ Diamond ◇ lozenge ◊ blacklozenge ⧫ bigstar ★ checkmark ✓ maltese ✠
     clubsuit ♣ diamondsuit ♢ heartsuit ♡ spadesuit ♠ flat ♭ natural ♮ sharp ♯ vdots ⋮ vert | Vert ‖ | ‖ backslash \
-    # # $ $ % % & & _ _ S § P ¶ dag † ddag ‡ pounds £ euro € yen ¥ copyright © circledR ®";
+    # # $ $ % % & & _ _ S § P ¶ dag † ddag ‡ pounds £ euro € yen ¥ copyright © circledR ®
+    circledS Ⓢ diagup ⟋ diagdown ⟍ mathsterling £";
 
 const LARGE: &str = "
     sum ∑ prod ∏ coprod ∐ bigcup ⋃ bigcap ⋂ bigsqcup ⨆ bigsqcap ⨅ biguplus ⨄ bigvee ⋁ bigwedge ⋀ bigoplus ⨁ bigotimes ⨂
@@ -47,7 +50,7 @@ const BINARY: &str = "
     dagger † ddagger ‡ amalg ⨿ bigtriangleup △ bigtriangledown ▽ triangleleft ◃ triangleright ▹ lhd ⊲ rhd ⊳ unlhd ⊴
     unrhd ⊵ boxplus ⊞ boxminus ⊟ boxtimes ⊠ boxdot ⊡ circledast ⊛ circledcirc ⊚ circleddash ⊝ dotplus ∔ ltimes ⋉ rtimes ⋊
     leftthreetimes ⋋ rightthreetimes ⋌ curlyvee ⋎ curlywedge ⋏ barwedge ⊼ veebar ⊻ Cap ⋒ Cup ⋓ intercal ⊺
-    divideontimes ⋇ lessdot ⋖ gtrdot ⋗";
+    divideontimes ⋇ lessdot ⋖ gtrdot ⋗ doublebarwedge ⩞ doublecap ⋒ doublecup ⋓";
 
 const RELATIONS: &str = "
     lt < gt > le ≤ leq ≤ ge ≥ geq ≥ ne ≠ neq ≠ leqq ≦ geqq ≧ leqslant ⩽ geqslant ⩾ ll ≪ gg ≫ lll ⋘ ggg ⋙ lesssim ≲ gtrsim ≳
@@ -70,7 +73,12 @@ const RELATIONS: &str = "
     leftleftarrows ⇇ rightleftarrows ⇄ leftrightarrows ⇆ upuparrows ⇈ downdownarrows ⇊ rightsquigarrow ⇝ leadsto ⇝
     leftrightsquigarrow ↭ dashrightarrow ⇢ dashleftarrow ⇠ curvearrowright ↷ curvearrowleft ↶ circlearrowright ↻
     circlearrowleft ↺ Rrightarrow ⇛ Lleftarrow ⇚ nrightarrow ↛ nleftarrow ↚ nleftrightarrow ↮ nRightarrow ⇏ nLeftarrow ⇍
-    nLeftrightarrow ⇎";
+    nLeftrightarrow ⇎ looparrowleft ↫ looparrowright ↬ Lsh ↰ Rsh ↱ lnsim ⋦ gnsim ⋧ lnapprox ⪉ gnapprox ⪊ precnsim ⋨
+    succnsim ⋩ precapprox ⪷ succapprox ⪸ precnapprox ⪹ succnapprox ⪺ precneqq ⪵ succneqq ⪶ curlyeqprec ⋞ curlyeqsucc ⋟
+    ntrianglelefteq ⋬ ntrianglerighteq ⋭ nVdash ⊮ nVDash ⊯ Vvdash ⊪ vartriangle △ eqslantless ⪕ eqslantgtr ⪖ lesseqqgtr ⪋
+    gtreqqless ⪌ llless ⋘ gggtr ⋙ backsimeq ⋍ backepsilon ϶ Bumpeq ≎ Doteq ≑ smallsmile ⌣ smallfrown ⌢ thicksim ∼
+    thickapprox ≈ shortmid ∣ nshortmid ∤ shortparallel ∥ nshortparallel ∦ lvertneqq ≨ gvertneqq ≩
+    varsubsetneq ⊊ varsupsetneq ⊋ varsubsetneqq ⫋ varsupsetneqq ⫌";
 
 /// Relations, each followed by its negation.
 const NEGATIONS: &str = "=≠<≮>≯≤≰≥≱≡≢∼≁≃≄≈≉≅≇≍≭≺⊀≻⊁∈∉∋∌⊂⊄⊃⊅⊆⊈⊇⊉⊑⋢⊒⋣∣∤∥∦⊢⊬⊨⊭⊧⊭→↛←↚↔↮⇒⇏⇐⇍⇔⇎∃∄";
@@ -114,7 +122,7 @@ pub fn as_delimiter(c: char) -> Option<char> {
         '>' => Some('⟩'),
         '∣' => Some('|'),
         '∥' => Some('‖'),
-        _ => r"()[]{}⟨⟩⌈⌉⌊⌋⟦⟧⟮⟯|‖/\↑↓↕⇑⇓⇕".contains(c).then_some(c),
+        _ => r"()[]{}⟨⟩⌈⌉⌊⌋⟦⟧⟮⟯⎰⎱|‖/\↑↓↕⇑⇓⇕".contains(c).then_some(c),
     }
 }
 

@@ -20,9 +20,27 @@ pub struct Token {
     pub range: Range<usize>,
     /// The macro from whose body the token came.
     pub origin: Option<Arc<str>>,
+    /// Set by `\let` on a command that keeps its built-in meaning, whatever macro takes its name.
+    pub is_primitive: bool,
 }
 
 impl Token {
+    fn new(kind: Kind, range: Range<usize>) -> Self {
+        Self { kind, range, origin: None, is_primitive: false }
+    }
+
+    /// Whether it ends a group, a cell or a line, and so cannot be an argument.
+    pub fn ends_cell(&self) -> bool {
+        self.is('}') || self.is('&') || self.command() == Some("\\")
+    }
+
+    /// The built-in `latex` in this token's place.
+    pub fn spelling(&self, latex: &str) -> Result<Vec<Self>> {
+        let in_place = |token: Self| Self { kind: token.kind, is_primitive: false, ..self.clone() };
+        let tokens = tokenize_built_in(latex).map_err(|error| self.error(error.message))?;
+        Ok(tokens.into_iter().map(in_place).collect())
+    }
+
     pub fn is(&self, c: char) -> bool {
         self.kind == Kind::Char(c)
     }
@@ -45,7 +63,12 @@ impl Token {
     }
 
     pub fn error(&self, message: impl std::fmt::Display) -> MathError {
-        let within = self.origin.as_ref().map(|name| format!(" (in `\\{name}`)")).unwrap_or_default();
+        let within = self
+            .origin
+            .as_ref()
+            .filter(|_| !self.command().is_some_and(is_helper))
+            .map(|name| format!(" (in `\\{name}`)"))
+            .unwrap_or_default();
         MathError::new(self.range.clone(), format!("{message}{within}"))
     }
 }
@@ -53,7 +76,10 @@ impl Token {
 impl std::fmt::Display for Token {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match &self.kind {
-            Kind::Command(name) => write!(out, "\\{name}"),
+            // The author knows a helper only by the macro that used it.
+            Kind::Command(name) => {
+                write!(out, "\\{}", self.origin.as_ref().filter(|_| is_helper(name)).unwrap_or(name))
+            }
             Kind::Char(c) => write!(out, "{c}"),
             Kind::Computed(value) => match &value.number {
                 Some(number) => write!(out, "{number}"),
@@ -76,11 +102,30 @@ pub fn tokenize(latex: &str, computed: &[Computed]) -> Result<Vec<Token>> {
     for value in computed {
         in_comment = stretch(latex, at..value.range.start, in_comment, &mut tokens)?;
         if !in_comment {
-            tokens.push(Token { kind: Kind::Computed(value.clone().into()), range: value.range.clone(), origin: None });
+            tokens.push(Token::new(Kind::Computed(value.clone().into()), value.range.clone()));
         }
         at = value.range.end;
     }
     stretch(latex, at..latex.len(), in_comment, &mut tokens)?;
+    Ok(tokens)
+}
+
+/// Whether a command is one that only built-in LaTeX can name, such as `\@fenced`.
+pub fn is_helper(name: &str) -> bool {
+    name.len() > 1 && name.starts_with('@')
+}
+
+/// As `tokenize`, but `\@` and the letters after it are one command.
+pub fn tokenize_built_in(latex: &str) -> Result<Vec<Token>> {
+    let mut tokens = Vec::<Token>::new();
+    for token in tokenize(latex, &[])? {
+        match (tokens.last_mut().map(|last| &mut last.kind), &token.kind) {
+            (Some(Kind::Command(name)), Kind::Char(c)) if name.starts_with('@') && c.is_ascii_alphabetic() => {
+                *name = format!("{name}{c}").into();
+            }
+            _ => tokens.push(token),
+        }
+    }
     Ok(tokens)
 }
 
@@ -116,7 +161,7 @@ fn stretch(whole: &str, range: Range<usize>, mut in_comment: bool, tokens: &mut 
             }
             _ => (Kind::Char(c), c.len_utf8(), 0),
         };
-        tokens.push(Token { kind, range: at..at + length, origin: None });
+        tokens.push(Token::new(kind, at..at + length));
         at += length + skipped;
     }
     Ok(in_comment)

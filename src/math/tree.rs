@@ -1,6 +1,8 @@
 //! A formula as TeX sees it: rows of atoms, whose classes decide the space between them. Lengths are in em.
 
-use super::numbering::Line;
+use std::collections::BTreeMap;
+
+use super::numbering::{Line, Numbering};
 
 /// What a reference shows until it is resolved.
 pub const UNRESOLVED: &str = "??";
@@ -31,6 +33,8 @@ pub enum Class {
 pub struct Look {
     pub colour: Option<[u8; 3]>,
     pub style: Option<Style>,
+    /// Its size, relative to the row around it.
+    pub scale: Option<f64>,
     /// Set on a bold symbol for which Unicode has no bold character.
     pub heavy: bool,
 }
@@ -82,6 +86,16 @@ pub enum Node {
         numerator: Row,
         denominator: Row,
         rule: bool,
+        /// Where a short numerator stands.
+        align: Align,
+    },
+    /// A row for each `Style`, as from `\mathchoice`.
+    Choice(Box<[Row; 4]>),
+    /// A filled rectangle, with its foot `rise` above the baseline.
+    Rule {
+        width: f64,
+        height: f64,
+        rise: f64,
     },
     Root {
         index: Option<Row>,
@@ -112,6 +126,7 @@ impl Node {
             | Self::Marked(_, body)
             | Self::Enclosed(_, body) => vec![body],
             Self::Fraction { numerator, denominator, .. } => vec![numerator, denominator],
+            Self::Choice(rows) => rows.iter_mut().collect(),
             Self::Root { index, body } => index.iter_mut().chain([body]).collect(),
             Self::Table(table) => {
                 table.rows.iter_mut().flat_map(|row| row.cells.iter_mut().chain(&mut row.tag)).collect()
@@ -167,13 +182,16 @@ pub enum Mark {
     WideAccent(char),
     Overline,
     Underline,
-    Overbrace,
-    Underbrace,
+    /// A wide accent below.
+    UnderAccent(char),
+    /// A brace, a bracket or a parenthesis on its side.
+    Over(char),
+    Under(char),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Enclosure {
-    Frame,
+    Frame(Frame),
     Strike {
         rising: bool,
         falling: bool,
@@ -181,8 +199,40 @@ pub enum Enclosure {
     Phantom,
     /// Takes no width, and hangs out on this side of its place.
     Lap(Align),
-    /// Takes no height and no depth.
-    Smash,
+    /// Takes no height, or no depth, or neither.
+    Smash {
+        top: bool,
+        bottom: bool,
+    },
+    Raised(f64),
+    Mirror,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Frame {
+    Box,
+    Circle,
+    /// The top and right sides, as actuaries write an annuity's term.
+    Angle,
+    Filled {
+        fill: [u8; 3],
+        border: Option<[u8; 3]>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Rule {
+    Single,
+    Double,
+    Dashed,
+}
+
+/// What of a table stands level with the formula around it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Level {
+    FirstRow,
+    Middle,
+    LastRow,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -198,8 +248,9 @@ pub struct Table {
     /// Each has a cell for every column.
     pub rows: Vec<TableRow>,
     /// Before which columns, and which rows, a rule is drawn; one past the last is the far edge.
-    pub vertical_rules: Vec<usize>,
-    pub horizontal_rules: Vec<usize>,
+    pub vertical_rules: BTreeMap<usize, Rule>,
+    pub horizontal_rules: BTreeMap<usize, Rule>,
+    pub level: Level,
     pub style: Style,
 }
 
@@ -236,6 +287,12 @@ pub struct TableRow {
     pub tag: Option<Row>,
     pub line: Option<Line>,
     pub anchor: Option<String>,
+}
+
+impl TableRow {
+    pub fn is_counted(&self) -> bool {
+        self.line.as_ref().is_some_and(|line| line.numbering == Numbering::Counted)
+    }
 }
 
 impl Atom {

@@ -4,7 +4,11 @@ use super::{Writer, string};
 use crate::document::{Inline, Math, Piece, Shown, Style, Target};
 
 pub fn equation(math: &Math, block: bool) -> String {
-    format!("math.equation(block: {block}, alt: {}, $ {} $.body)", string(&math.formula.text()), math.formula.typst())
+    format!(
+        "math.equation(block: {block}, alt: {}, $ {} $.body)",
+        string(&math.formula.description()),
+        math.formula.typst()
+    )
 }
 
 pub fn shown(shown: &Shown) -> String {

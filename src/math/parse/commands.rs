@@ -1,11 +1,12 @@
 //! What each command reads, and the atoms that it adds to the row.
 
+use super::measures::length_of;
 use super::vocabulary::{self, Command};
 use super::{Draft, Parser, Place};
 use crate::math::alphabet::{Alphabet, Font};
 use crate::math::spacing::THICK;
 use crate::math::tokens::{Kind, Token};
-use crate::math::tree::{Atom, Class, Enclosure, Limits, Mark, Node, Row, Scripts, Style, TextStyle};
+use crate::math::tree::{Align, Atom, Class, Enclosure, Limits, Mark, Node, Row, Scripts, Style, TextStyle};
 use crate::math::{Result, symbols};
 
 /// The ways of setting one row over another.
@@ -18,7 +19,8 @@ pub enum Infix {
 
 impl Infix {
     pub fn fraction(self, numerator: Row, denominator: Row) -> Atom {
-        let stack = Atom::ordinary(Node::Fraction { numerator, denominator, rule: self == Self::Over });
+        let stack =
+            Atom::ordinary(Node::Fraction { numerator, denominator, rule: self == Self::Over, align: Align::Centre });
         match self {
             Self::Choose(open, close) => {
                 Atom::ordinary(Node::Fenced { open: Some(open), body: vec![stack], close: Some(close) })
@@ -35,10 +37,14 @@ impl Parser<'_> {
                 let limits = if symbols::is_integral(c) { Limits::Never } else { Limits::InDisplay };
                 draft.push_with_limits(Atom::new(Class::Operator, Node::Large(c)), limits);
             }
+            Command::Symbol(_, '÷') if self.vector_follows() => self.input.put_back(token.spelling(r"\@divergence")?),
             Command::Symbol(class, c) => draft.push(self.font.atom(class, c)),
             Command::Function(limits) => {
                 let name = token.command().unwrap_or_default().to_owned();
                 draft.push_with_limits(Atom::new(Class::Operator, Node::Word(name)), limits);
+                if limits == Limits::Never {
+                    self.power_of_function(token)?;
+                }
             }
             Command::OperatorName => {
                 let limits = if self.input.star() { Limits::InDisplay } else { Limits::Never };
@@ -62,6 +68,28 @@ impl Parser<'_> {
                 draft.push(Atom::wrapping(operator_class(&row), row));
             }
             Command::Style(style) => draft.look.style = Some(style),
+            Command::Size(size) => {
+                self.refuse_in_label(token)?;
+                draft.look.scale = Some(draft.look.scale.unwrap_or(1.0) * size / self.size);
+                self.size = size;
+            }
+            Command::Choice => {
+                let rows = [self.argument(token)?, self.argument(token)?, self.argument(token)?, self.argument(token)?];
+                draft.push(Atom::new(operator_class(&rows[0]), Node::Choice(rows.into())));
+            }
+            Command::Math => {
+                let tokens = self.input.raw_argument(token)?;
+                self.input.put_back(tokens);
+            }
+            Command::Siunitx(command) => self.siunitx(command, token)?,
+            Command::TextSwitch(_) => {
+                return Err(token
+                    .error(format!("`{token}` is for text, and this is math"))
+                    .hint(r"put it inside `\text{…}`"));
+            }
+            Command::RowRule(_) => {
+                return Err(token.error(format!("`{token}` must start a row of an array or a matrix")));
+            }
             Command::ColourSwitch => draft.look.colour = Some(self.colour(token)?),
             Command::Colour => {
                 let colour = self.colour(token)?;
@@ -70,11 +98,25 @@ impl Parser<'_> {
                     draft.push(atom);
                 }
             }
+            Command::Text(_) if token.command() == Some("hbox") && self.input.take('t').is_some() => {
+                return Err(token.error(r"`\hbox to` is not supported").hint(r"use `\text` and `\hspace`"));
+            }
             Command::Text(change) => {
                 let row = self.text_argument(change.applied_to(TextStyle::default()), token)?;
                 draft.push(Atom::wrapping(Class::Ordinary, row));
             }
             Command::Fraction(infix, style) => draft.push(self.fraction(infix, style, token)?),
+            Command::SidedFraction(side) => {
+                let (numerator, denominator) = (self.argument(token)?, self.argument(token)?);
+                let mut fraction = Atom::ordinary(Node::Fraction { numerator, denominator, rule: true, align: side });
+                fraction.look.style = Some(Style::Display);
+                draft.push(Atom::wrapping(Class::Ordinary, vec![fraction]));
+            }
+            Command::GeneralFraction => draft.push(self.general_fraction(token)?),
+            Command::Above => {
+                let infix = if self.length(token)? == 0.0 { Infix::Atop } else { Infix::Over };
+                self.command(Command::Infix(infix), token, draft)?;
+            }
             Command::Infix(_) if draft.numerator.is_some() => {
                 return Err(token.error(format!("a second `{token}` in one group is ambiguous")).hint("add braces"));
             }
@@ -93,7 +135,9 @@ impl Parser<'_> {
             Command::Big(class, height) => {
                 draft.push(Atom::new(class, self.delimiter(token)?.map_or(Node::Space(0.0), |c| Node::Big(c, height))));
             }
-            Command::Mark(mark @ (Mark::Overbrace | Mark::Underbrace)) => {
+            Command::Mark(mark @ (Mark::Over(sign) | Mark::Under(sign))) => {
+                // The options of a bracket give only the thickness and the height of its stroke.
+                while matches!(sign, '⎴' | '⎵') && self.input.raw_option()?.is_some() {}
                 draft.push_with_limits(
                     Atom::new(Class::Inner, Node::Marked(mark, self.argument(token)?)),
                     Limits::Always,
@@ -105,8 +149,10 @@ impl Parser<'_> {
             }
             Command::Extensible(arrow) => draft.push(self.extensible(arrow, token)?),
             Command::Enclose(enclosure) => {
-                draft.push(self.counting_boxes(token, |parser| parser.enclosed(enclosure, token))?)
+                draft.push(self.counting_boxes(token, |parser| parser.enclosed(enclosure, None, token))?)
             }
+            Command::TextBox(kind) => draft.push(self.text_box(kind, TextStyle::default(), token)?),
+            Command::Rule => draft.push(self.rule(token)?),
             Command::Begin => draft.push(self.counting_boxes(token, |parser| parser.environment(token))?),
             Command::Tag => self.tag(token)?,
             Command::Label => self.label(token)?,
@@ -123,6 +169,50 @@ impl Parser<'_> {
         } else {
             Ok(())
         }
+    }
+
+    /// Nothing is divided by a vector, so before one `\div` is the divergence of the physics package.
+    fn vector_follows(&self) -> bool {
+        let next = self.input.ahead().take(4).find(|token| !matches!(token.kind, Kind::Char(' ' | '{' | '(')));
+        matches!(next.and_then(Token::command), Some("vb" | "va" | "vu" | "vec" | "grad" | "curl"))
+    }
+
+    /// The physics package writes sin²(x) as `\sin[2](x)`.
+    fn power_of_function(&mut self, owner: &Token) -> Result<()> {
+        let ahead: String = self.input.ahead().take(4).map(Token::to_string).collect();
+        if let [b'[', b'2'..=b'9', b']', b'('] = ahead.as_bytes()
+            && let Some(power) = self.input.raw_option()?
+        {
+            self.input.put_back([vec![owner.replaced_by('^')], power].concat());
+        }
+        Ok(())
+    }
+
+    /// `\genfrac`: two delimiters, the rule's thickness, a style from 0 to 3, and the two parts.
+    fn general_fraction(&mut self, owner: &Token) -> Result<Atom> {
+        let mut side = || {
+            let written = self.input.raw_argument(owner)?;
+            if written.is_empty() {
+                return Ok(None);
+            }
+            self.input.put_back(written);
+            self.delimiter(owner)
+        };
+        let (open, close, thickness) = (side()?, side()?, self.word(owner)?);
+        let infix =
+            if !thickness.is_empty() && length_of(&thickness, owner)? == 0.0 { Infix::Atop } else { Infix::Over };
+        let style = match self.word(owner)?.as_str() {
+            "" => None,
+            "0" => Some(Style::Display),
+            "1" => Some(Style::Text),
+            "2" => Some(Style::Script),
+            "3" => Some(Style::ScriptScript),
+            other => return Err(owner.error(format!("the style of `{owner}` is 0, 1, 2 or 3, not `{other}`"))),
+        };
+        let body = vec![self.fraction(infix, None, owner)?];
+        let mut whole = Atom::ordinary(Node::Fenced { open, body, close });
+        whole.look.style = style;
+        Ok(Atom::wrapping(Class::Ordinary, vec![whole]))
     }
 
     fn argument_in(&mut self, font: Font, owner: &Token) -> Result<Row> {
@@ -216,20 +306,6 @@ impl Parser<'_> {
         }
         let base = Atom::new(Class::Relation, Node::Extensible(arrow));
         Ok(Atom::new(Class::Relation, Node::Scripts(Box::new(Scripts { base, below, above, limits: Limits::Always }))))
-    }
-
-    fn enclosed(&mut self, enclosure: Enclosure, owner: &Token) -> Result<Atom> {
-        if let Some(option) = self.input.take('[') {
-            return Err(option.error(format!("`{owner}` takes no option here")));
-        }
-        let mut row = self.argument(owner)?;
-        if enclosure == Enclosure::Frame {
-            self.refuse_in_label(owner)?;
-            for atom in &mut row {
-                atom.look.style.get_or_insert(Style::Display);
-            }
-        }
-        Ok(Atom::ordinary(Node::Enclosed(enclosure, row)))
     }
 }
 

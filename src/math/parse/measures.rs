@@ -27,8 +27,8 @@ const UNITS: [(&str, f64); 10] = [
     ("in", 7.227),
 ];
 
-/// The colours that the xcolor package always defines.
-const COLOURS: [(&str, u32); 19] = [
+/// The colours that the xcolor package always defines, and the other spelling of one.
+const COLOURS: [(&str, u32); 20] = [
     ("red", 0xff0000),
     ("green", 0x00ff00),
     ("blue", 0x0000ff),
@@ -46,6 +46,7 @@ const COLOURS: [(&str, u32); 19] = [
     ("black", 0x000000),
     ("darkgray", 0x404040),
     ("gray", 0x808080),
+    ("grey", 0x808080),
     ("lightgray", 0xbfbfbf),
     ("white", 0xffffff),
 ];
@@ -97,8 +98,27 @@ impl Parser<'_> {
     pub(super) fn length(&mut self, owner: &Token) -> Result<f64> {
         if matches!(owner.command(), Some("hspace" | "mspace")) {
             self.input.take('*');
+            let written = self.word(owner)?;
+            return length_of(written.split("plus").flat_map(|it| it.split("minus")).next().unwrap_or_default(), owner);
+        }
+        if self.input.ahead().next().is_some_and(|token| token.is('{')) {
             return length_of(&self.word(owner)?, owner);
         }
+        let length = length_of(&self.bare_length()?, owner);
+        // A skip may say how far it stretches and shrinks, which a formula never does.
+        for keyword in ["plus", "minus"].into_iter().filter(|_| matches!(owner.command(), Some("hskip" | "mskip"))) {
+            self.input.skip_spaces();
+            if self.input.ahead().take(keyword.len()).join("") == keyword {
+                keyword.chars().for_each(|c| drop(self.input.take(c)));
+                if self.bare_length()?.ends_with("fi") {
+                    while self.input.take('l').is_some() {}
+                }
+            }
+        }
+        length
+    }
+
+    fn bare_length(&mut self) -> Result<String> {
         let (mut written, mut letters) = (String::new(), 0);
         while letters < 2
             && let Some(Token { kind: Kind::Char(c), .. }) = self.input.next_visible()?
@@ -106,13 +126,22 @@ impl Parser<'_> {
             letters += usize::from(!"+-.0123456789".contains(c));
             written.push(c);
         }
-        length_of(&written, owner)
+        Ok(written)
     }
 
     pub(super) fn colour(&mut self, owner: &Token) -> Result<[u8; 3]> {
         self.refuse_in_label(owner)?;
-        let model = self.input.raw_option()?.map(|model| spelling(&model));
-        let written = self.word(owner)?;
+        let mut model = self.input.raw_option()?.map(|model| spelling(&model));
+        let mut written = self.word(owner)?;
+        if model.is_none() && self.input.recall_colour(&written, owner)? {
+            model = self.input.raw_option()?.map(|model| spelling(&model));
+            written = self.word(owner)?;
+        }
+        // `red!20` is 20% of red, and the rest white.
+        let (written, share) = match written.split_once('!').map(|(name, share)| (name, share.parse::<u8>())) {
+            Some((name, Ok(share @ 0..=100))) => (name.to_owned(), f64::from(share) / 100.0),
+            _ => (written, 1.0),
+        };
         let split = |rgb: u32| [(rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8];
         let hexadecimal = |digits: &str| u32::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 6).map(split);
         let channels = |full: f64| {
@@ -123,16 +152,24 @@ impl Parser<'_> {
         let colour = match model.as_deref() {
             Some("HTML") => hexadecimal(&written),
             Some("rgb") => channels(1.0),
+            Some("gray") => written
+                .parse()
+                .ok()
+                .filter(|it| (0.0..=1.0).contains(it))
+                .map(|it: f64| [(it * 255.0).round() as u8; 3]),
             Some("RGB") => channels(255.0),
             Some(model) => {
-                return Err(owner.error(format!("unknown colour model `{model}`")).hint("use `HTML`, `rgb` or `RGB`"));
+                return Err(owner
+                    .error(format!("unknown colour model `{model}`"))
+                    .hint("use `HTML`, `rgb`, `RGB` or `gray`"));
             }
             None => match written.strip_prefix('#') {
                 Some(digits) => hexadecimal(digits),
                 None => COLOURS.iter().find(|(name, _)| *name == written).map(|&(_, rgb)| split(rgb)),
             },
         };
-        colour.ok_or_else(|| {
+        let tinted = |channel: u8| (255.0 - share * f64::from(255 - channel)).round() as u8;
+        colour.map(|rgb| rgb.map(tinted)).ok_or_else(|| {
             let hint = did_you_mean(&written, COLOURS.map(|(name, _)| name)).filter(|_| model.is_none());
             MathError { hint, ..owner.error(format!("unknown colour `{written}`")) }
         })

@@ -1,16 +1,19 @@
 //! Tokens to tree: rows, groups and scripts. Commands, text and tables have files of their own.
 
+mod boxes;
+mod columns;
 mod commands;
 mod measures;
 mod numbers;
 mod table;
 mod text;
+mod units;
 mod vocabulary;
 
 use super::alphabet::Font;
 use super::input::{Input, Macros};
 use super::tokens::{Kind, Token};
-use super::tree::{Atom, Class, Limits, Look, Node, Row, Scripts};
+use super::tree::{Atom, Class, Limits, Look, Node, Row, Scripts, TextStyle};
 use super::{Computed, Formula, MathError, Name, Result, brackets, symbols};
 
 use vocabulary::Command;
@@ -44,6 +47,8 @@ struct Parser<'a> {
     input: Input<'a>,
     place: Place,
     font: Font,
+    /// The size of type that `\large` and its kin have set.
+    size: f64,
     depth: usize,
     /// The depth of the innermost `\left`.
     fence_depth: Option<usize>,
@@ -75,6 +80,7 @@ impl Draft {
     fn push(&mut self, mut atom: Atom) {
         atom.look.colour = atom.look.colour.or(self.look.colour);
         atom.look.style = atom.look.style.or(self.look.style);
+        boxes::resize(&mut atom, self.look.scale);
         (self.limits, self.takes_script) = (None, false);
         append(&mut self.atoms, atom);
     }
@@ -90,7 +96,9 @@ impl Draft {
         match last {
             Some(Atom { node: Node::Scripts(scripts), .. }) if self.takes_script => scripts,
             _ => {
-                let base = last.unwrap_or(Atom::ordinary(Node::Group(Row::new())));
+                let mut base = last.unwrap_or(Atom::ordinary(Node::Group(Row::new())));
+                // The base and its scripts are resized together.
+                base.look.scale = None;
                 Box::new(Scripts { base, below: None, above: None, limits: self.limits.unwrap_or(Limits::Never) })
             }
         }
@@ -132,7 +140,8 @@ fn join_runs(atoms: Row) -> Row {
 }
 
 fn ends_row(token: &Token) -> bool {
-    matches!(token.kind, Kind::Char('}' | '&' | '$')) || matches!(token.command(), Some("\\" | "cr" | "end" | "right"))
+    matches!(token.kind, Kind::Char('}' | '&' | '$'))
+        || matches!(token.command(), Some("\\" | "cr" | "end" | "right" | ")"))
 }
 
 /// The error for a token that ends a row where none may end.
@@ -144,6 +153,7 @@ fn misplaced(token: &Token) -> MathError {
             .hint(r"use `\begin{aligned}`, or `\&` for the sign"),
         "$" => token.error("`$` cannot stand inside a formula").hint(r"write `\$` for a dollar"),
         r"\right" => token.error(r"this `\right` has no `\left`"),
+        r"\)" => token.error(r"this `\)` has no `\(`").hint("brackets need no backslash"),
         r"\end" => token.error(r"this `\end` has no `\begin`"),
         _ => token.error("a line cannot end here").hint(r"use `\begin{aligned}` or `\substack`"),
     }
@@ -155,6 +165,7 @@ impl<'a> Parser<'a> {
             input,
             place,
             font: Font::default(),
+            size: 1.0,
             depth: 0,
             fence_depth: None,
             boxes: 0,
@@ -175,14 +186,14 @@ impl<'a> Parser<'a> {
 
     /// Reads atoms up to the token that ends the row, or to the end of the formula.
     fn row(&mut self) -> Result<(Row, Option<Token>)> {
-        let (font, mut draft) = (self.font, Draft::default());
+        let (font, size, mut draft) = (self.font, self.size, Draft::default());
         let end = loop {
             match self.input.next_visible()? {
                 Some(token) if !ends_row(&token) => self.item(&token, &mut draft)?,
                 end => break end,
             }
         };
-        self.font = font;
+        (self.font, self.size) = (font, size);
         Ok((draft.finish(), end))
     }
 
@@ -238,10 +249,12 @@ impl<'a> Parser<'a> {
                 let (class, c) = symbols::typed(*c);
                 parser.command(Command::Symbol(class, c), token, draft)
             }
-            Kind::Command(name) => {
-                let command = vocabulary::command(name).ok_or_else(|| vocabulary::unknown(token, &parser.input))?;
-                parser.command(command, token, draft)
-            }
+            Kind::Command(name) => match vocabulary::command(name) {
+                Some(command) => parser.command(command, token, draft),
+                None => text::named_character(name, TextStyle::default())
+                    .map(|character| draft.push(character))
+                    .ok_or_else(|| vocabulary::unknown(token, &parser.input)),
+            },
             Kind::Computed(value) => parser.computed(value, parser.font, token).map(|value| draft.push(value)),
         })
     }
@@ -266,10 +279,14 @@ impl<'a> Parser<'a> {
 
     /// An argument in square brackets, if one follows.
     fn option(&mut self, owner: &Token) -> Result<Option<Row>> {
-        let Some(tokens) = self.input.raw_option()? else { return Ok(None) };
+        self.input.raw_option()?.map(|tokens| self.row_of(tokens, owner)).transpose()
+    }
+
+    /// Reads `tokens` as a group.
+    fn row_of(&mut self, tokens: Vec<Token>, owner: &Token) -> Result<Row> {
         self.input.put_back([owner.replaced_by('}')]);
         self.input.put_back(tokens);
-        self.row_until("}", owner).map(Some)
+        self.row_until("}", owner)
     }
 
     fn script(&mut self, token: &Token, draft: &mut Draft) -> Result<()> {

@@ -1,10 +1,14 @@
 //! Lines and columns: environments and `\\`.
 
+use std::collections::BTreeMap;
+
+use super::columns::{Columns, Listed, add_rule};
 use super::measures::{length_of, spelling};
 use super::numbers::{Counting, Marks, number_lines};
+use super::vocabulary::{self, Command};
 use super::{Parser, Place, misplaced};
-use crate::math::tokens::Token;
-use crate::math::tree::{self, Align, Atom, Class, Column, Node, Row, Style, Table, TableRow};
+use crate::math::tokens::{Kind, Token};
+use crate::math::tree::{self, Align, Atom, Class, Column, Level, Node, Row, Style, Table, TableRow};
 use crate::math::{MathError, Result};
 use crate::source::closest;
 
@@ -47,7 +51,7 @@ const fn display(layout: Layout, counting: Counting) -> Environment {
     Environment { counting: Some(counting), ..plain(layout, Style::Display) }
 }
 
-const ENVIRONMENTS: [(&str, Environment); 24] = [
+const ENVIRONMENTS: [(&str, Environment); 30] = [
     ("matrix", plain(Layout::Matrix(1.0), Style::Text)),
     ("pmatrix", matrix('(', ')')),
     ("bmatrix", matrix('[', ']')),
@@ -57,15 +61,21 @@ const ENVIRONMENTS: [(&str, Environment); 24] = [
     ("smallmatrix", plain(Layout::Matrix(0.4), Style::Script)),
     ("psmallmatrix", Environment { layout: Layout::Matrix(0.4), style: Style::Script, ..matrix('(', ')') }),
     ("bsmallmatrix", Environment { layout: Layout::Matrix(0.4), style: Style::Script, ..matrix('[', ']') }),
+    ("vsmallmatrix", Environment { layout: Layout::Matrix(0.4), style: Style::Script, ..matrix('|', '|') }),
     ("array", plain(Layout::Array, Style::Text)),
+    ("darray", plain(Layout::Array, Style::Display)),
     ("subarray", plain(Layout::Array, Style::Script)),
     ("cases", Environment { open: Some('{'), ..plain(Layout::Cases, Style::Text) }),
     ("dcases", Environment { open: Some('{'), ..plain(Layout::Cases, Style::Display) }),
     ("rcases", Environment { close: Some('}'), ..plain(Layout::Cases, Style::Text) }),
+    ("drcases", Environment { close: Some('}'), ..plain(Layout::Cases, Style::Display) }),
     ("aligned", plain(Layout::Aligned(2.0), Style::Display)),
     ("alignedat", plain(Layout::Aligned(0.0), Style::Display)),
     ("split", plain(Layout::Aligned(2.0), Style::Display)),
     ("gathered", plain(Layout::Lines, Style::Display)),
+    ("multlined", plain(Layout::Lines, Style::Display)),
+    ("flalign", display(Layout::Aligned(2.0), Counting::EveryLine)),
+    ("displaymath", display(Layout::Lines, Counting::Labelled)),
     ("align", display(Layout::Aligned(2.0), Counting::EveryLine)),
     ("alignat", display(Layout::Aligned(0.0), Counting::EveryLine)),
     ("eqnarray", display(Layout::Equations, Counting::EveryLine)),
@@ -76,10 +86,10 @@ const ENVIRONMENTS: [(&str, Environment); 24] = [
 
 impl Layout {
     /// `listed` holds the alignments that the environment's argument gave.
-    fn column(self, index: usize, listed: &[Align]) -> Option<Column> {
+    fn column(self, index: usize, listed: &[Listed]) -> Option<Column> {
         let (align, gap) = match self {
-            Self::Matrix(gap) => (listed.first().copied().unwrap_or(Align::Centre), gap),
-            Self::Array => (*listed.get(index)?, 1.0),
+            Self::Matrix(gap) => (listed.first().map_or(Align::Centre, |column| column.align), gap),
+            Self::Array => (listed.get(index)?.align, 1.0),
             Self::Cases => (*[Align::Left; 2].get(index)?, 1.0),
             Self::Aligned(gap) => {
                 if index.is_multiple_of(2) {
@@ -140,13 +150,14 @@ impl Parser<'_> {
                 closest(&name, ENVIRONMENTS.map(|(name, _)| name)).map(|meant| format!("did you mean `{meant}`?"));
             MathError { hint, ..begin.error(format!("unknown environment `{name}`")) }
         })?;
-        let (listed, vertical_rules) = column_list(&self.column_argument(&name, environment, begin)?, begin)?;
-        if environment.layout == Layout::Array && listed.is_empty() {
+        let level = self.level(environment);
+        let columns = self.column_argument(&name, environment, begin)?;
+        if environment.layout == Layout::Array && columns.listed.is_empty() {
             return Err(begin.error(format!("`{name}` needs its columns, as in `\\begin{{{name}}}{{cc}}`")));
         }
         // A `\label` before `\begin{align}` belongs to the formula around it.
         let outer = environment.counting.map(|_| std::mem::take(&mut self.marks));
-        let (mut table, end) = self.table(environment, stem != name, &listed)?;
+        let (mut table, end) = self.table(environment, stem != name, &columns.listed)?;
         if let Some(outer) = outer {
             self.marks = outer;
         }
@@ -163,8 +174,9 @@ impl Parser<'_> {
         if has_tags_or_labels(&table) {
             self.tagged.push(begin.clone());
         }
-        table.vertical_rules = vertical_rules;
-        let body = if table.rows.is_empty() || stem == "equation" {
+        table.level = level;
+        self.separate(&mut table, columns, begin)?;
+        let body = if table.rows.is_empty() || matches!(stem, "equation" | "displaymath") {
             simplified(table)
         } else {
             vec![Atom::ordinary(Node::Table(Box::new(table)))]
@@ -176,43 +188,46 @@ impl Parser<'_> {
     }
 
     /// Reads the arguments that follow `\begin{name}`, and gives the one that lists columns.
-    fn column_argument(&mut self, name: &str, environment: Environment, begin: &Token) -> Result<String> {
-        if matches!(environment.layout, Layout::Aligned(_) | Layout::Lines | Layout::Array)
-            && environment.counting.is_none()
-        {
-            self.refuse_vertical_position()?;
-        }
-        match environment.layout {
-            Layout::Array => self.word(begin),
-            Layout::Matrix(_) if name.ends_with('*') => Ok(spelling(&self.input.raw_option()?.unwrap_or_default())),
-            Layout::Aligned(0.0) => {
-                match self.word(begin)?.parse::<usize>() {
-                    Ok(_) => Ok(String::new()),
-                    Err(_) => Err(begin
-                        .error(format!("`{name}` needs its number of column pairs, as in `\\begin{{{name}}}{{2}}`"))),
-                }
+    fn column_argument(&mut self, name: &str, environment: Environment, begin: &Token) -> Result<Columns> {
+        let written = match environment.layout {
+            Layout::Array => self.input.raw_argument(begin)?,
+            Layout::Matrix(_) if name.ends_with('*') => self.input.raw_option()?.unwrap_or_default(),
+            Layout::Aligned(0.0) if self.word(begin)?.parse::<usize>().is_err() => {
+                return Err(
+                    begin.error(format!("`{name}` needs its number of column pairs, as in `\\begin{{{name}}}{{2}}`"))
+                );
             }
-            _ => Ok(String::new()),
-        }
+            _ => Vec::new(),
+        };
+        self.columns(written, begin)
     }
 
-    /// Refuses `[t]` and `[b]`, which would otherwise be printed. Any other bracket belongs to the first cell.
-    fn refuse_vertical_position(&mut self) -> Result<()> {
-        let Some(open) = self.input.take('[') else { return Ok(()) };
-        let letter = ['t', 'b'].into_iter().find_map(|c| self.input.take(c));
-        if letter.is_some() && self.input.take(']').is_some() {
-            return Err(open.error("the positions `[t]` and `[b]` are not supported"));
-        }
-        self.input.put_back([open].into_iter().chain(letter));
-        Ok(())
+    /// Reads `[t]`, `[c]` or `[b]`. Any other bracket belongs to the first cell.
+    fn level(&mut self, environment: Environment) -> Level {
+        let has_option = matches!(environment.layout, Layout::Aligned(_) | Layout::Lines | Layout::Array);
+        let level = match self.input.ahead().take(3).map(Token::to_string).collect::<String>().as_str() {
+            _ if !has_option || environment.counting.is_some() => return Level::Middle,
+            "[t]" => Level::FirstRow,
+            "[c]" => Level::Middle,
+            "[b]" => Level::LastRow,
+            _ => return Level::Middle,
+        };
+        (0..3).for_each(|_| drop(self.input.next_raw()));
+        level
     }
 
     /// Reads lines up to the token that ends the table, or to the end of the formula.
-    fn table(&mut self, environment: Environment, starred: bool, listed: &[Align]) -> Result<(Table, Option<Token>)> {
+    fn table(&mut self, environment: Environment, starred: bool, listed: &[Listed]) -> Result<(Table, Option<Token>)> {
         let Environment { layout, style, .. } = environment;
         let columns = (0..listed.len().max(1)).map_while(|index| layout.column(index, listed)).collect();
-        let mut table =
-            Table { columns, rows: Vec::new(), vertical_rules: Vec::new(), horizontal_rules: Vec::new(), style };
+        let mut table = Table {
+            columns,
+            rows: Vec::new(),
+            vertical_rules: BTreeMap::new(),
+            horizontal_rules: BTreeMap::new(),
+            level: Level::Middle,
+            style,
+        };
         let mut marks = Vec::new();
         let end = loop {
             self.horizontal_rule(&mut table)?;
@@ -237,10 +252,10 @@ impl Parser<'_> {
         Ok((table, end))
     }
 
-    fn line(&mut self, table: &mut Table, layout: Layout, listed: &[Align]) -> Result<(TableRow, Option<Token>)> {
+    fn line(&mut self, table: &mut Table, layout: Layout, listed: &[Listed]) -> Result<(TableRow, Option<Token>)> {
         let mut line = TableRow::default();
         loop {
-            let (mut cell, end) = self.row()?;
+            let (mut cell, end) = self.cell(listed.get(line.cells.len()), line.cells.is_empty())?;
             if matches!(layout, Layout::Aligned(_)) && line.cells.len() % 2 == 1 && !cell.is_empty() {
                 // As in amsmath, so that a leading `=` or `+` keeps its spaces.
                 cell.insert(0, Atom::ordinary(Node::Group(Row::new())));
@@ -259,47 +274,37 @@ impl Parser<'_> {
         }
     }
 
+    fn cell(&mut self, column: Option<&Listed>, starts_line: bool) -> Result<(Row, Option<Token>)> {
+        let next = self.input.ahead().next().filter(|next| !starts_line || next.command() != Some("end")).cloned();
+        let (Some(Listed { before, after, .. }), Some(next)) = (column, next) else { return self.row() };
+        self.input.spend(before.len() + after.len(), &next)?;
+        self.input.put_back(before.iter().cloned());
+        let (mut cell, end) = self.row()?;
+        cell.extend(self.row_of(after.clone(), &next)?);
+        Ok((cell, end))
+    }
+
     fn horizontal_rule(&mut self, table: &mut Table) -> Result<()> {
         loop {
-            match self.input.next_visible()? {
-                Some(token) if token.command() == Some("hline") && table.style == Style::Text => {
-                    if table.horizontal_rules.last() == Some(&table.rows.len()) {
-                        return Err(token.error("double rules are not supported"));
-                    }
-                    table.horizontal_rules.push(table.rows.len());
-                }
-                other => {
-                    self.input.put_back(other);
-                    return Ok(());
-                }
-            }
+            let next = self.input.next_visible()?;
+            let command = next.as_ref().and_then(Token::command).and_then(vocabulary::command);
+            let (Some(token), Some(Command::RowRule(rule))) = (&next, command) else {
+                self.input.put_back(next);
+                return Ok(());
+            };
+            add_rule(&mut table.horizontal_rules, table.rows.len(), rule, token)?;
         }
     }
 
-    /// The `[3pt]` after a `\\`. As in amsmath, a bracket after a space starts the next line instead.
+    /// The `[3pt]` after a `\\`. After a space, a bracket that holds no length starts the next line instead.
     fn extra_gap(&mut self, line_end: &Token) -> Result<f64> {
         self.input.take('*');
+        let is_character = |token: &&Token| matches!(token.kind, Kind::Char(c) if c != ']');
+        let ahead: String = self.input.ahead().take(12).take_while(is_character).map(Token::to_string).collect();
+        if ahead.strip_prefix(" [").is_some_and(|length| length_of(length, line_end).is_ok()) {
+            self.input.skip_spaces();
+        }
         let Some(open) = self.input.take('[') else { return Ok(0.0) };
         length_of(&spelling(&self.input.until(']', &open)?), line_end)
     }
-}
-
-/// The alignments in a list such as `cc|r`, and before which columns it draws rules.
-fn column_list(written: &str, begin: &Token) -> Result<(Vec<Align>, Vec<usize>)> {
-    let (mut columns, mut rules) = (Vec::new(), Vec::new());
-    for c in written.chars() {
-        match c {
-            'l' => columns.push(Align::Left),
-            'c' => columns.push(Align::Centre),
-            'r' => columns.push(Align::Right),
-            '|' if rules.last() == Some(&columns.len()) => return Err(begin.error("double rules are not supported")),
-            '|' => rules.push(columns.len()),
-            _ => {
-                return Err(begin
-                    .error(format!("`{c}` is not supported in the columns `{written}`"))
-                    .hint("use `l`, `c`, `r` and `|`"));
-            }
-        }
-    }
-    Ok((columns, rules))
 }

@@ -1,17 +1,20 @@
 //! Words inside a formula: the argument of `\text` and its kin.
 
 use super::vocabulary::{self, Command, TextChange};
-use super::{Parser, join_runs};
+use super::{Parser, boxes, join_runs};
 use crate::math::Result;
 use crate::math::alphabet::{self, Alphabet, Font};
 use crate::math::tokens::{Kind, Token};
-use crate::math::tree::{Atom, Node, Row, TextFamily, TextStyle};
+use crate::math::tree::{Atom, Mark, Node, Row, TextFamily, TextStyle};
 
 /// Commands that stand for a character of text: names and characters alternate.
 const CHARACTERS: &str = r"
     # # $ $ % % & & _ _ { { } } textbackslash \ textasciitilde ~ textasciicircum ^ textunderscore _ textbar | textless <
     textgreater > textdollar $ textendash – textemdash — textdegree ° textmu µ textperthousand ‰ dots … ldots … S § P ¶
-    dag † ddag ‡ pounds £ euro € copyright © checkmark ✓ ss ß ae æ AE Æ oe œ OE Œ o ø O Ø aa å AA Å l ł L Ł i ı";
+    dag † ddag ‡ pounds £ euro € copyright © checkmark ✓ ss ß ae æ AE Æ oe œ OE Œ o ø O Ø aa å AA Å l ł L Ł i ı j ȷ
+    textdagger † textdaggerdbl ‡ textbraceleft { textbraceright } textbardbl ‖ textellipsis … textquoteleft ‘
+    textquoteright ’ textquotedblleft “ textquotedblright ” textsterling £ texteuro € textcopyright © textregistered ®
+    texttrademark ™ textbullet • textperiodcentered · textpm ± texttimes ×";
 
 /// Accent commands, and their combining characters.
 const ACCENTS: &str = "` \u{300} ' \u{301} ^ \u{302} ~ \u{303} = \u{304} u \u{306} . \u{307} \" \u{308} r \u{30a} \
@@ -45,15 +48,18 @@ fn character(c: char, style: TextStyle) -> Atom {
     })
 }
 
+pub fn named_character(name: &str, style: TextStyle) -> Option<Atom> {
+    look_up(CHARACTERS, name).or((name == " ").then_some(' ')).map(|c| character(c, style))
+}
+
 impl Parser<'_> {
     pub(super) fn text_argument(&mut self, style: TextStyle, owner: &Token) -> Result<Row> {
         let first = self.input.argument_start(owner)?;
-        let mut row = Row::new();
         if first.is('{') {
             return self.text_group(style, &first);
         }
-        self.text_item(&first, &mut style.clone(), &mut row)?;
-        Ok(row)
+        self.input.put_back([first.clone(), first.replaced_by('}')]);
+        self.text_group(style, &first)
     }
 
     fn text_group(&mut self, mut style: TextStyle, open: &Token) -> Result<Row> {
@@ -67,14 +73,27 @@ impl Parser<'_> {
         }
     }
 
+    /// The rest of the group, to which a switch applies.
+    fn rest_of_text(&mut self, style: TextStyle, switch: &Token) -> Result<Row> {
+        let row = self.text_group(style, switch)?;
+        self.input.put_back([switch.replaced_by('}')]);
+        Ok(row)
+    }
+
+    fn math_in_text(&mut self, read: impl FnOnce(&mut Self) -> Result<Row>) -> Result<Atom> {
+        let outer = std::mem::take(&mut self.font);
+        let row = read(self)?;
+        self.font = outer;
+        Ok(Atom::ordinary(Node::Group(row)))
+    }
+
     fn text_item(&mut self, token: &Token, style: &mut TextStyle, row: &mut Row) -> Result<()> {
         self.nested(token, |parser| {
             match &token.kind {
                 Kind::Char('{') => row.extend(parser.text_group(*style, token)?),
-                Kind::Char('$') => {
-                    let outer = std::mem::take(&mut parser.font);
-                    row.push(Atom::ordinary(Node::Group(parser.row_until("$", token)?)));
-                    parser.font = outer;
+                Kind::Char('$') => row.push(parser.math_in_text(|parser| parser.row_until("$", token))?),
+                Kind::Command(name) if &**name == "(" => {
+                    row.push(parser.math_in_text(|parser| parser.row_until(r"\)", token))?);
                 }
                 Kind::Char(c) => row.push(character(parser.ligature(*c, *style), *style)),
                 Kind::Command(name) => parser.text_command(name, token, style, row)?,
@@ -118,8 +137,8 @@ impl Parser<'_> {
     }
 
     fn text_command(&mut self, name: &str, token: &Token, style: &mut TextStyle, row: &mut Row) -> Result<()> {
-        if let Some(c) = look_up(CHARACTERS, name).or((name == " ").then_some(' ')) {
-            row.push(character(c, *style));
+        if let Some(character) = named_character(name, *style) {
+            row.push(character);
             return Ok(());
         }
         if let Some(accent) = look_up(ACCENTS, name) {
@@ -140,11 +159,34 @@ impl Parser<'_> {
             Command::AlphabetSwitch(Alphabet::Upright) => *style = TextStyle::default(),
             Command::AlphabetSwitch(Alphabet::Bold) => style.bold = true,
             Command::AlphabetSwitch(Alphabet::Italic) => style.italic = true,
+            Command::AlphabetSwitch(Alphabet::Sans) => style.family = TextFamily::Sans,
+            Command::AlphabetSwitch(Alphabet::Mono) => style.family = TextFamily::Mono,
+            Command::TextSwitch(change) => *style = change.applied_to(*style),
+            Command::Size(size) => {
+                self.refuse_in_label(token)?;
+                let outer = std::mem::replace(&mut self.size, size);
+                for mut atom in self.rest_of_text(*style, token)? {
+                    boxes::resize(&mut atom, Some(size / outer));
+                    row.push(atom);
+                }
+                self.size = outer;
+            }
+            Command::Math => row.push(self.math_in_text(|parser| parser.argument(token))?),
+            Command::Mark(Mark::Underline) => {
+                row.push(Atom::ordinary(Node::Marked(Mark::Underline, self.text_argument(*style, token)?)));
+            }
+            Command::Enclose(enclosure) => {
+                let text = Some(*style).filter(|_| token.command() != Some("boxed"));
+                row.push(self.counting_boxes(token, |parser| parser.enclosed(enclosure, text, token))?);
+            }
+            Command::TextBox(kind) => row.push(self.text_box(kind, *style, token)?),
+            Command::Rule => row.push(self.rule(token)?),
             Command::Space(width) => row.push(Atom::ordinary(Node::Space(width))),
             Command::Skip => row.push(Atom::ordinary(Node::Space(self.length(token)?))),
-            Command::Colour => {
+            command @ (Command::Colour | Command::ColourSwitch) => {
                 let colour = self.colour(token)?;
-                for mut atom in self.text_argument(*style, token)? {
+                let read = if matches!(command, Command::Colour) { Self::text_argument } else { Self::rest_of_text };
+                for mut atom in read(self, *style, token)? {
                     atom.look.colour.get_or_insert(colour);
                     row.push(atom);
                 }

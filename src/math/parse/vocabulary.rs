@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use super::boxes::TextBox;
 use super::commands::Infix;
+use super::units::Siunitx;
 use crate::math::alphabet::Alphabet;
 use crate::math::input::{DEFINING_COMMANDS, Input};
 use crate::math::spacing::{MEDIUM, THICK, THIN};
-use crate::math::tokens::Token;
-use crate::math::tree::{Align, Class, Enclosure, Limits, Mark, Style, TextFamily};
+use crate::math::tokens::{Token, is_helper};
+use crate::math::tree::{Align, Class, Enclosure, Frame, Limits, Mark, Rule, Style, TextFamily};
 use crate::math::{MathError, symbols};
 use crate::source::closest;
 
@@ -31,10 +33,21 @@ pub enum Command {
     AlphabetSwitch(Alphabet),
     BoldSymbol,
     Style(Style),
+    /// A size of type, relative to the normal one.
+    Size(f64),
+    Choice,
+    /// Math, even among words.
+    Math,
+    Siunitx(Siunitx),
     Colour,
     ColourSwitch,
     Text(TextChange),
+    TextSwitch(TextChange),
     Fraction(Infix, Option<Style>),
+    /// A displayed fraction with its numerator to one side.
+    SidedFraction(Align),
+    GeneralFraction,
+    Above,
     Infix(Infix),
     Root,
     Left,
@@ -46,6 +59,10 @@ pub enum Command {
     Underset,
     Extensible(char),
     Enclose(Enclosure),
+    TextBox(TextBox),
+    Rule,
+    /// A line between the rows of a table.
+    RowRule(Rule),
     Begin,
     Tag,
     Label,
@@ -111,6 +128,7 @@ const COMMANDS: &[(&str, Command)] = &[
     ("mathfrak", Command::Alphabet(Alphabet::Fraktur)),
     ("mathbb mathbbm mathds Bbb", Command::Alphabet(Alphabet::Blackboard)),
     ("mathsf", Command::Alphabet(Alphabet::Sans)),
+    ("mathsfit", Command::Alphabet(Alphabet::SansItalic)),
     ("mathtt", Command::Alphabet(Alphabet::Mono)),
     ("rm", Command::AlphabetSwitch(Alphabet::Upright)),
     ("it", Command::AlphabetSwitch(Alphabet::Italic)),
@@ -123,6 +141,22 @@ const COMMANDS: &[(&str, Command)] = &[
     ("textstyle", Command::Style(Style::Text)),
     ("scriptstyle", Command::Style(Style::Script)),
     ("scriptscriptstyle", Command::Style(Style::ScriptScript)),
+    ("tiny", Command::Size(0.5)),
+    ("scriptsize", Command::Size(0.7)),
+    ("footnotesize", Command::Size(0.8)),
+    ("small", Command::Size(0.9)),
+    ("normalsize", Command::Size(1.0)),
+    ("large", Command::Size(1.2)),
+    ("Large", Command::Size(1.44)),
+    ("LARGE", Command::Size(1.728)),
+    ("huge", Command::Size(2.074)),
+    ("Huge", Command::Size(2.488)),
+    ("mathchoice", Command::Choice),
+    ("@math", Command::Math),
+    ("@num", Command::Siunitx(Siunitx::Number)),
+    ("@si", Command::Siunitx(Siunitx::Unit)),
+    ("@SI", Command::Siunitx(Siunitx::Quantity)),
+    ("@ang", Command::Siunitx(Siunitx::Angle)),
     ("textcolor mathcolor", Command::Colour),
     ("color", Command::ColourSwitch),
     ("text mbox hbox", Command::Text(TextChange::Keep)),
@@ -135,6 +169,15 @@ const COMMANDS: &[(&str, Command)] = &[
     ("textsc", Command::Text(TextChange::Family(TextFamily::SmallCaps))),
     ("textsf", Command::Text(TextChange::Family(TextFamily::Sans))),
     ("texttt", Command::Text(TextChange::Family(TextFamily::Mono))),
+    ("normalfont", Command::TextSwitch(TextChange::Reset)),
+    ("bfseries", Command::TextSwitch(TextChange::Bold)),
+    ("itshape", Command::TextSwitch(TextChange::Italic)),
+    ("upshape", Command::TextSwitch(TextChange::Upright)),
+    ("em", Command::TextSwitch(TextChange::Emphasis)),
+    ("@leftfrac", Command::SidedFraction(Align::Left)),
+    ("@rightfrac", Command::SidedFraction(Align::Right)),
+    ("genfrac", Command::GeneralFraction),
+    ("above", Command::Above),
     ("frac", Command::Fraction(Infix::Over, None)),
     ("dfrac", Command::Fraction(Infix::Over, Some(Style::Display))),
     ("tfrac", Command::Fraction(Infix::Over, Some(Style::Text))),
@@ -160,6 +203,7 @@ const COMMANDS: &[(&str, Command)] = &[
     ("dot", Command::Mark(Mark::Accent('\u{307}'))),
     ("ddot", Command::Mark(Mark::Accent('\u{308}'))),
     ("dddot", Command::Mark(Mark::Accent('\u{20db}'))),
+    ("ddddot", Command::Mark(Mark::Accent('\u{20dc}'))),
     ("vec", Command::Mark(Mark::Accent('\u{20d7}'))),
     ("widehat", Command::Mark(Mark::WideAccent('\u{302}'))),
     ("widetilde", Command::Mark(Mark::WideAccent('\u{303}'))),
@@ -167,10 +211,20 @@ const COMMANDS: &[(&str, Command)] = &[
     ("overrightarrow", Command::Mark(Mark::WideAccent('\u{20d7}'))),
     ("overleftarrow", Command::Mark(Mark::WideAccent('\u{20d6}'))),
     ("overleftrightarrow", Command::Mark(Mark::WideAccent('\u{20e1}'))),
+    ("overleftharpoon", Command::Mark(Mark::WideAccent('\u{20d0}'))),
+    ("overrightharpoon", Command::Mark(Mark::WideAccent('\u{20d1}'))),
+    ("underleftarrow", Command::Mark(Mark::UnderAccent('\u{20ee}'))),
+    ("underrightarrow", Command::Mark(Mark::UnderAccent('\u{20ef}'))),
+    ("underleftrightarrow", Command::Mark(Mark::UnderAccent('\u{34d}'))),
+    ("utilde", Command::Mark(Mark::UnderAccent('\u{330}'))),
     ("overline", Command::Mark(Mark::Overline)),
     ("underline underbar", Command::Mark(Mark::Underline)),
-    ("overbrace", Command::Mark(Mark::Overbrace)),
-    ("underbrace", Command::Mark(Mark::Underbrace)),
+    ("overbrace", Command::Mark(Mark::Over('⏞'))),
+    ("underbrace", Command::Mark(Mark::Under('⏟'))),
+    ("overbracket", Command::Mark(Mark::Over('⎴'))),
+    ("underbracket", Command::Mark(Mark::Under('⎵'))),
+    ("overgroup overparen", Command::Mark(Mark::Over('⏜'))),
+    ("undergroup underparen", Command::Mark(Mark::Under('⏝'))),
     ("overset", Command::Overset),
     ("underset", Command::Underset),
     ("xrightarrow", Command::Extensible('→')),
@@ -182,12 +236,32 @@ const COMMANDS: &[(&str, Command)] = &[
     ("xmapsto", Command::Extensible('↦')),
     ("xhookrightarrow", Command::Extensible('↪')),
     ("xrightleftharpoons", Command::Extensible('⇌')),
-    ("boxed", Command::Enclose(Enclosure::Frame)),
+    ("xhookleftarrow", Command::Extensible('↩')),
+    ("xleftrightharpoons", Command::Extensible('⇋')),
+    ("xrightharpoonup", Command::Extensible('⇀')),
+    ("xrightharpoondown", Command::Extensible('⇁')),
+    ("xleftharpoonup", Command::Extensible('↼')),
+    ("xleftharpoondown", Command::Extensible('↽')),
+    ("xtwoheadrightarrow", Command::Extensible('↠')),
+    ("xtwoheadleftarrow", Command::Extensible('↞')),
+    ("xtofrom xrightleftarrows", Command::Extensible('⇄')),
+    ("xlongequal", Command::Extensible('=')),
+    ("boxed", Command::Enclose(Enclosure::Frame(Frame::Box))),
+    ("angl", Command::Enclose(Enclosure::Frame(Frame::Angle))),
+    ("mathreflectbox", Command::Enclose(Enclosure::Mirror)),
+    ("reflectbox", Command::TextBox(TextBox::Plain(Enclosure::Mirror))),
+    ("textcircled", Command::TextBox(TextBox::Plain(Enclosure::Frame(Frame::Circle)))),
+    ("raisebox", Command::TextBox(TextBox::Raised)),
+    ("colorbox", Command::TextBox(TextBox::Coloured { has_border: false })),
+    ("fcolorbox", Command::TextBox(TextBox::Coloured { has_border: true })),
+    ("rule", Command::Rule),
+    ("hline", Command::RowRule(Rule::Single)),
+    ("hdashline", Command::RowRule(Rule::Dashed)),
     ("cancel", Command::Enclose(Enclosure::Strike { rising: true, falling: false })),
     ("bcancel", Command::Enclose(Enclosure::Strike { rising: false, falling: true })),
     ("xcancel", Command::Enclose(Enclosure::Strike { rising: true, falling: true })),
     ("phantom", Command::Enclose(Enclosure::Phantom)),
-    ("smash", Command::Enclose(Enclosure::Smash)),
+    ("smash", Command::Enclose(Enclosure::Smash { top: true, bottom: true })),
     ("mathllap", Command::Enclose(Enclosure::Lap(Align::Left))),
     ("mathclap", Command::Enclose(Enclosure::Lap(Align::Centre))),
     ("mathrlap", Command::Enclose(Enclosure::Lap(Align::Right))),
@@ -228,12 +302,16 @@ pub fn unknown(token: &Token, input: &Input<'_>) -> MathError {
     let unsupported = |hint: &str| token.error(format!("`{token}` is not supported in a formula")).hint(hint);
     match name {
         "autoref" | "cref" | "Cref" => unsupported(r"write `\eqref`"),
-        "(" | ")" | "[" | "]" => unsupported("brackets need no backslash, and the formula is already open"),
+        "(" | "[" | "]" => unsupported("brackets need no backslash, and the formula is already open"),
         "intertext" | "shortintertext" => unsupported("end the formula, write the text, and start another"),
-        "hline" => token.error(r"`\hline` must start a row of an array or a matrix"),
+        "ce" => unsupported(r"write chemistry with `\mathrm`, as in `\mathrm{H_2O}`"),
+        "href" | "url" => unsupported("put the link in the text around the formula"),
         _ => {
             let built_in = ALL.iter().map(|(name, _)| name.as_str()).chain(["right", "end"]).chain(DEFINING_COMMANDS);
-            let known = input.macro_names().chain(built_in).filter(|known| known.len() > 1 && name.len() > 2);
+            let known = input
+                .macro_names()
+                .chain(built_in)
+                .filter(|known| known.len() > 1 && name.len() > 2 && !is_helper(known));
             // `closest` ignores case, so among equals one with the same initial should come first.
             let (alike, others): (Vec<_>, Vec<_>) =
                 known.partition(|known| known.bytes().next() == name.bytes().next());

@@ -1,10 +1,5 @@
 use super::*;
 
-fn assert_same(one: &str, other: &str) {
-    let [one, other] = [one, other].map(|latex| parsed(latex, true));
-    assert_eq!((one.mathml(), one.typst()), (other.mathml(), other.typst()));
-}
-
 #[test]
 fn plain_text_keeps_the_meaning() {
     for (latex, expected) in [

@@ -4,6 +4,7 @@ mod labels;
 mod meaning;
 mod numbering;
 mod odd_input;
+mod packages;
 mod symbols;
 
 use std::process::Command;
@@ -35,6 +36,11 @@ fn text(latex: &str) -> String {
     parsed(latex, true).text()
 }
 
+fn assert_same(one: &str, other: &str) {
+    let [first, second] = [one, other].map(|latex| parsed(latex, true));
+    assert_eq!((first.mathml(), first.typst()), (second.mathml(), second.typst()), "{one}");
+}
+
 /// Checks that the MathML is well formed, and that every element with fixed arguments has just those.
 fn assert_valid_mathml(formula: &Formula) {
     let mathml = formula.mathml();
@@ -54,7 +60,9 @@ fn assert_typst_accepts(formulas: &[Formula]) {
         format!("{TYPST_PRELUDE}\n#set document(title: \"t\", date: datetime(year: 2000, month: 1, day: 1))\n");
     source += "#let (accent, root, class, frac, display, script, limits, mid, stretch) = (none,) * 9\n";
     for formula in formulas {
-        source += &format!("#math.equation(block: {}, alt: \"a\", $ {} $.body)\n\n", formula.display, formula.typst());
+        let alt = format!("a{}", formula.description());
+        source +=
+            &format!("#math.equation(block: {}, alt: {alt:?}, $ {} $.body)\n\n", formula.display, formula.typst());
     }
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("all.typ"), source).unwrap();

@@ -7,17 +7,20 @@ use super::*;
 
 const LEAVES: &str = r#"x f 1 2.5 . + - = , ; : ( ) [ ] | ' " / * @ < > ! ? ~ é α ∑ √ ² \alpha \sum \int \lim \, \! \quad \{ \| \# \$
     \& \_ \backslash \dots \prime \not= \bigl( \Big| \big. \big/ \limits \displaystyle \scriptstyle \color{red} \bf \rm {} \mathscr{F}
-    \bm+ \hspace{0pt} «-3» \text{} \text{~} \left.\right. \over \choose \tag1 \relax \label{a} \notag \eqref{a}"#;
+    \bm+ \hspace{0pt} «-3» \text{} \text{~} \left.\right. \over \choose \tag1 \relax \label{a} \notag \eqref{a} \Large \rule{1em}{1pt} \dd \SI{1e3}{\m\per\s}"#;
 
 const BROKEN: &str = r"{ } ^ _ & \\ $ # % \ \left \right \middle \begin{matrix} \end{matrix} \begin{array} \text{ \def \a #1
-    \newcommand \sqrt[ \frac \hline \kern \color \symbol \not \' \label \eqref 🦀";
+    \newcommand \sqrt[ \frac \hline \kern \color \symbol \not \' \label \eqref \let \abs \qty \dv \si{ \per \num \genfrac 🦀";
 
 /// `A` and `B` stand for smaller formulas.
 const SHAPES: &str = r"{A}{B} A{}B {A}^{B} A_{B} A^{B}_1 \frac{A}{B} \binom{A}{B} \sqrt{A}B \sqrt[{A}]{B} \left({}A\right]B
     \left.A\middle|B\right\} \left/A\right\uparrow{}B \hat{A}B \widetilde{A}B \vec{A}B \widehat{A}B \overline{A}B \underbrace{A}_{B}
     \overset{A}{B} \xrightarrow[{A}]{B} \boxed{A}B \cancel{A}B \phantom{A}B \smash{A}B \mathclap{A}B \mathop{A}_{B} \mathrel{A}B
     \bm{A}B \mathbb{A}B \text{a$A$}B \textcolor{blue}{A}B \operatorname{A}B \substack{A\\B} \begin{pmatrix}A&B\end{pmatrix}
-    \begin{aligned}A&B\\&\end{aligned} \begin{array}{|c|r}\hline{}A\\[-9pt]B\end{array} \not{A}B A\\B";
+    \begin{aligned}A&B\\&\end{aligned} \begin{array}{|c|r}\hline{}A\\[-9pt]B\end{array} \not{A}B A\\B
+    \cfrac[l]{A}{B} \smash[b]{A}B \raisebox{-1ex}{$A$}B \colorbox{red}{$A$}B \textcircled{$A$}B \mathchoice{A}{B}{A}{B} \utilde{A}B
+    \underbracket{A}_{B} \abs{A}B \dv*{A}{B} \ip{A}{B} \begin{aligned}[t]A\\B\end{aligned} \genfrac{[}{}{0pt}{1}{A}{B}
+    \begin{array}[b]{:c@{A}>{x}c||}B\\\hline\hline\end{array} \mathreflectbox{A}B";
 
 fn words(list: &'static str) -> impl Strategy<Value = String> + Clone {
     select(list.split_whitespace().collect::<Vec<_>>()).prop_map(|word| format!("{word} "))

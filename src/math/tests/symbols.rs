@@ -38,6 +38,14 @@ fn every_symbol_has_one_meaning_and_a_glyph() {
 
 #[test]
 fn every_standard_macro_parses() {
-    let names = include_str!("../standard-macros.txt").lines().filter_map(|line| line.split(' ').next());
-    assert_typst_accepts(&names.map(|name| parsed(&format!(r"\{name}{{a}}{{b}}{{c}}"), false)).collect_vec());
+    let called = |name: &str| {
+        let calls = [r"{1}{2}{3}", r"{\sqrt}{2}", "{}{}{x}"].map(|arguments| format!(r"a \{name}{arguments}"));
+        calls.iter().find_map(|latex| attempt(latex, true).ok()).unwrap_or_else(|| parsed(&calls[0], true))
+    };
+    let formulas = input::built_in_names().unique().map(called).collect_vec();
+    for formula in &formulas {
+        assert_valid_mathml(formula);
+        assert!(formula.characters().all(crate::fonts::covers), "{}", formula.text());
+    }
+    assert_typst_accepts(&formulas);
 }

@@ -12,7 +12,9 @@ pub fn width(row: &[Atom], style: Style) -> f64 {
 }
 
 pub fn height(row: &[Atom], style: Style) -> f64 {
-    row.iter().map(|atom| atom_height(atom, atom.look.style.unwrap_or(style))).fold(LINE, f64::max)
+    row.iter()
+        .map(|atom| atom_height(atom, atom.look.style.unwrap_or(style)) * atom.look.scale.unwrap_or(1.0))
+        .fold(LINE, f64::max)
 }
 
 fn atom_height(atom: &Atom, style: Style) -> f64 {
@@ -26,11 +28,13 @@ fn atom_height(atom: &Atom, style: Style) -> f64 {
             }
         }
         Node::Large(_) => 1.1,
+        Node::Choice(rows) => height(&rows[style as usize], style),
+        Node::Rule { height, .. } => *height,
         Node::Big(_, height) => *height,
         Node::Group(body) | Node::Computed(_, body) | Node::Fenced { body, .. } | Node::Enclosed(_, body) => {
             height(body, style)
         }
-        Node::Marked(Mark::Overbrace | Mark::Underbrace, body) => height(body, style) + 0.8,
+        Node::Marked(Mark::Over(_) | Mark::Under(_), body) => height(body, style) + 0.8,
         Node::Root { body, .. } | Node::Marked(_, body) => height(body, style) + 0.2,
         Node::Scripts(scripts) => {
             let script =

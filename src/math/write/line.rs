@@ -168,7 +168,8 @@ impl Line {
             Node::Reference(..) => self.glyphs(UNRESOLVED, Face::Regular),
             Node::Large(c) | Node::Extensible(c) => self.glyphs(*c, Face::Math),
             Node::Big(c, _) | Node::Middle(c) => self.sign(*c),
-            Node::Space(width) => self.0.push(Piece::Gap(*width)),
+            Node::Choice(rows) => self.row(&rows[style as usize], style),
+            Node::Space(width) | Node::Rule { width, .. } => self.0.push(Piece::Gap(*width)),
             Node::Group(row) | Node::Computed(_, row) => self.row(row, style),
             Node::Scripts(scripts) => {
                 let base = std::slice::from_ref(&scripts.base);
@@ -178,12 +179,12 @@ impl Line {
                 let script = |row: &Option<Row>| pieces(row.as_deref().unwrap_or_default(), style.of_scripts());
                 self.0.push(Piece::Scripts { below: script(&scripts.below), above: script(&scripts.above) });
             }
-            Node::Fraction { numerator, denominator, rule: true } => {
+            Node::Fraction { numerator, denominator, rule: true, .. } => {
                 self.bracketed_if(!is_one_term(numerator), |line| line.row(numerator, style));
                 self.sign('/');
                 self.factor(denominator, style);
             }
-            Node::Fraction { numerator, denominator, rule: false } => {
+            Node::Fraction { numerator, denominator, rule: false, .. } => {
                 self.row(numerator, style);
                 self.separator(';');
                 self.row(denominator, style);
@@ -214,10 +215,10 @@ impl Line {
 
     fn marked(&mut self, mark: Mark, body: &[Atom], style: Style) {
         let accent = match mark {
-            Mark::Accent(accent) | Mark::WideAccent(accent) => accent,
+            Mark::Accent(accent) | Mark::WideAccent(accent) | Mark::UnderAccent(accent) => accent,
             Mark::Overline => '\u{304}',
             Mark::Underline => '\u{332}',
-            Mark::Overbrace | Mark::Underbrace => return self.factor(body, style),
+            Mark::Over(_) | Mark::Under(_) => return self.factor(body, style),
         };
         let mut inner = Self::default();
         inner.factor(body, style);

@@ -4,10 +4,10 @@
 
 use html_escape::encode_text;
 
-use super::{Em, estimate};
+use super::{Em, estimate, hexadecimal};
 use crate::fonts::{self, Glyph};
 use crate::math::spacing::{self, Placed};
-use crate::math::tree::{self, Atom, Class, Look, Mark, Node, Scripts, Style, TextFamily, TextStyle};
+use crate::math::tree::{self, Align, Atom, Class, Look, Mark, Node, Scripts, Style, TextFamily, TextStyle};
 use crate::math::{alphabet, symbols};
 
 /// An inline formula wider than this, in em, may break across lines.
@@ -115,7 +115,8 @@ impl Writer {
     /// Writes `row` as exactly one element.
     pub(super) fn row(&mut self, row: &[Atom], style: Style) {
         match row {
-            [only] if italic_correction(only) == 0.0 && !matches!(only.node, Node::Space(_)) => {
+            // Firefox sets a bare `<mtext>` at full size when it is a script.
+            [only] if italic_correction(only) == 0.0 && !matches!(only.node, Node::Space(_) | Node::Text(..)) => {
                 self.contents(row, style)
             }
             _ => self.element("mrow", "", |writer| writer.contents(row, style)),
@@ -148,7 +149,7 @@ impl Writer {
 
     /// Writes exactly one element, with no italic correction after it.
     fn atom(&mut self, atom: &Atom, style: Style) {
-        let Look { colour, style: switched, heavy } = atom.look;
+        let Look { colour, style: switched, scale, heavy } = atom.look;
         if atom.look == Look::default() {
             return self.node(atom, style);
         }
@@ -157,8 +158,10 @@ impl Writer {
         if !classes.is_empty() {
             attributes += &format!(r#" class="{}""#, classes.join(" "));
         }
-        if let Some([red, green, blue]) = colour {
-            attributes += &format!(r#" style="--tint:#{red:02x}{green:02x}{blue:02x}""#);
+        let tint = colour.map(|colour| format!("--tint:#{}", hexadecimal(colour)));
+        let css: Vec<_> = tint.into_iter().chain(scale.map(|scale| format!("font-size:{}", Em(scale)))).collect();
+        if !css.is_empty() {
+            attributes += &format!(r#" style="{}""#, css.join(";"));
         }
         self.element("mrow", &attributes, |writer| writer.node(atom, switched.unwrap_or(style)));
     }
@@ -196,11 +199,21 @@ impl Writer {
                 self.element("mrow", &attributes, |writer| writer.contents(row, style));
             }
             Node::Scripts(scripts) => self.scripts(scripts, style),
-            Node::Fraction { numerator, denominator, rule } => {
+            Node::Fraction { numerator, denominator, rule, align } => {
                 self.element("mfrac", if *rule { "" } else { r#" linethickness="0""# }, |writer| {
-                    writer.row(numerator, style.of_fraction_parts());
+                    let numerator = |writer: &mut Self| writer.row(numerator, style.of_fraction_parts());
+                    match align {
+                        Align::Centre => numerator(writer),
+                        Align::Left => writer.element("mrow", r#" class="numerator-left""#, numerator),
+                        Align::Right => writer.element("mrow", r#" class="numerator-right""#, numerator),
+                    }
                     writer.row(denominator, style.of_fraction_parts());
                 });
+            }
+            Node::Choice(rows) => self.base(&rows[style as usize], style),
+            Node::Rule { width, height, rise } => {
+                let size = format!(r#" class="ink" width="{}" height="{}""#, Em(*width), Em(*height));
+                self.raised(*rise, *height, 0.0, |writer| writer.leaf("mspace", &size, ""));
             }
             Node::Root { index, body } => self.root(index.as_deref(), body, style),
             Node::Fenced { open, body, close } => self.fenced(*open, body, *close, style),

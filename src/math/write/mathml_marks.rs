@@ -1,13 +1,16 @@
 //! What is drawn around a row in MathML: delimiters, roots, accents and frames.
 
 use super::mathml::{VISIBLE, Writer, letter_glyph};
-use super::{Em, estimate, spacing_accent};
+use super::{Em, estimate, hexadecimal, spacing_accent};
 use crate::math::spacing;
-use crate::math::tree::{Align, Atom, Enclosure, Mark, Node, Style};
+use crate::math::tree::{Align, Atom, Enclosure, Frame, Mark, Node, Style};
 
 /// The width in em of the tilde and the caron, and how many times wider they may be drawn.
 const ACCENT_WIDTH: f64 = 0.36;
 const WIDEST_ACCENT: f64 = 5.0;
+
+/// The height in em of the math axis, on which fractions and tables are centred.
+pub(super) const AXIS: f64 = 0.25;
 
 /// The size of an arrow or of dots that serve as an accent, as in the style sheet.
 const SMALL_ACCENT: f64 = 0.55;
@@ -85,8 +88,8 @@ impl Writer {
                 self.accent(accent, scale, body, style);
             }
             Mark::WideAccent(accent) => stretched("mover", r#" accent="true""#, accent),
-            Mark::Overbrace => stretched("mover", r#" accent="true""#, '⏞'),
-            Mark::Underbrace => stretched("munder", r#" accentunder="true""#, '⏟'),
+            Mark::Over(sign) => stretched("mover", r#" accent="true""#, sign),
+            Mark::Under(sign) | Mark::UnderAccent(sign) => stretched("munder", r#" accentunder="true""#, sign),
             Mark::Overline => self.element("mrow", r#" class="overline""#, |writer| writer.contents(body, style)),
             Mark::Underline => self.element("mrow", r#" class="underline""#, |writer| writer.contents(body, style)),
         }
@@ -108,17 +111,38 @@ impl Writer {
     }
 
     pub(super) fn enclosed(&mut self, enclosure: Enclosure, body: &[Atom], style: Style) {
+        let content = |writer: &mut Self| writer.element("mrow", "", |writer| writer.contents(body, style));
         let (name, attributes) = match enclosure {
-            Enclosure::Frame => ("mrow", r#" class="boxed""#),
+            Enclosure::Raised(rise) => {
+                let half = estimate::height(body, style) / 2.0;
+                return self.raised(rise, half + AXIS, half - AXIS, content);
+            }
+            Enclosure::Frame(Frame::Filled { fill, border }) => {
+                let border = border.map_or(String::new(), |it| format!(";border:0.05em solid #{}", hexadecimal(it)));
+                let attributes = format!(r#" class="filled" style="--fill:#{}{border}""#, hexadecimal(fill));
+                return self.element("mrow", &attributes, content);
+            }
+            Enclosure::Frame(Frame::Box) => ("mrow", r#" class="boxed""#),
+            Enclosure::Frame(Frame::Circle) => ("mrow", r#" class="circled""#),
+            Enclosure::Frame(Frame::Angle) => ("mrow", r#" class="angled""#),
+            Enclosure::Mirror => ("mrow", r#" class="mirrored""#),
             Enclosure::Strike { rising: true, falling: true } => ("mrow", r#" class="struck rising falling""#),
             Enclosure::Strike { rising: true, .. } => ("mrow", r#" class="struck rising""#),
             Enclosure::Strike { .. } => ("mrow", r#" class="struck falling""#),
             Enclosure::Phantom => ("mphantom", ""),
-            Enclosure::Smash => ("mpadded", r#" height="0" depth="0""#),
+            Enclosure::Smash { top: true, bottom: true } => ("mpadded", r#" height="0" depth="0""#),
+            Enclosure::Smash { top: true, .. } => ("mpadded", r#" height="0""#),
+            Enclosure::Smash { .. } => ("mpadded", r#" depth="0""#),
             Enclosure::Lap(Align::Left) => ("mpadded", r#" width="0" class="lap-left""#),
             Enclosure::Lap(Align::Centre) => ("mpadded", r#" width="0" class="lap-centre""#),
             Enclosure::Lap(Align::Right) => ("mpadded", r#" width="0""#),
         };
-        self.element(name, attributes, |writer| writer.element("mrow", "", |writer| writer.contents(body, style)));
+        self.element(name, attributes, content);
+    }
+
+    /// Moves up by `rise` something of this height and depth.
+    pub(super) fn raised(&mut self, rise: f64, height: f64, depth: f64, content: impl FnOnce(&mut Self)) {
+        let [height, depth] = [height + rise, depth - rise].map(|length| Em(length.max(0.0)));
+        self.element("mpadded", &format!(r#" voffset="{}" height="{height}" depth="{depth}""#, Em(rise)), content);
     }
 }

@@ -2,15 +2,37 @@
 
 use html_escape::encode_double_quoted_attribute;
 
-use super::Em;
 use super::mathml::{Writer, style_attributes};
-use crate::math::tree::{Align, Style, Table};
+use super::mathml_marks::AXIS;
+use super::{Em, estimate};
+use crate::math::tree::{Align, Level, Rule, Style, Table, TableRow};
 
 /// The space between a rule at the table's edge and the cells, in em.
 const RULE_MARGIN: f64 = 0.5;
 
 impl Writer {
     pub(super) fn table(&mut self, table: &Table) {
+        let rows = || table.rows.iter().enumerate();
+        let (level, others): (_, Vec<_>) = match table.level {
+            Level::Middle => return self.rows(table, rows().map(|row| (row, true))),
+            Level::FirstRow => (rows().next(), rows().skip(1).map(|row| (row, false)).collect()),
+            Level::LastRow => (rows().next_back(), rows().rev().skip(1).map(|row| (row, false)).collect()),
+        };
+        // MathML Core centres every table. Unseen copies of the other rows bring the chosen one to the centre.
+        let cells = level.into_iter().flat_map(|(_, row)| &row.cells);
+        let half = cells.map(|cell| estimate::height(cell, table.style)).fold(0.0, f64::max) / 2.0;
+        let shown = rows().map(|row| (row, true));
+        if table.level == Level::FirstRow {
+            let trim = format!(r#" height="{}""#, Em(half + AXIS));
+            self.element("mpadded", &trim, |writer| writer.rows(table, others.into_iter().chain(shown)));
+        } else {
+            let trim = format!(r#" depth="{}""#, Em(half - AXIS));
+            self.element("mpadded", &trim, |writer| writer.rows(table, shown.chain(others)));
+        }
+    }
+
+    /// Writes rows, each with its index and whether it is seen.
+    fn rows<'a>(&mut self, table: &Table, rows: impl Iterator<Item = ((usize, &'a TableRow), bool)>) {
         let tagged = table.is_tagged();
         let strut = if table.style < Style::Script {
             r#" height="0.75em" depth="0.25em""#
@@ -18,9 +40,13 @@ impl Writer {
             r#" height="0.57em" depth="0.14em""#
         };
         self.element("mtable", style_attributes(table.style), |writer| {
-            for (index, row) in table.rows.iter().enumerate() {
-                let id = row.anchor.as_ref().map(|id| format!(r#" id="{}""#, encode_double_quoted_attribute(id)));
-                writer.element("mtr", &id.unwrap_or_default(), |writer| {
+            for ((index, row), is_seen) in rows {
+                let attributes = match &row.anchor {
+                    _ if !is_seen => r#" class="unseen""#.to_owned(),
+                    Some(id) => format!(r#" id="{}""#, encode_double_quoted_attribute(id)),
+                    None => String::new(),
+                };
+                writer.element("mtr", &attributes, |writer| {
                     if tagged {
                         writer.element("mtd", r#" class="glue""#, |_| {});
                     }
@@ -34,7 +60,9 @@ impl Writer {
                     }
                     if tagged {
                         let tag = row.tag.as_deref().unwrap_or_default();
-                        writer.element("mtd", r#" class="glue tag""#, |writer| writer.contents(tag, Style::Text));
+                        let class =
+                            if row.is_counted() { r#" class="glue tag counted""# } else { r#" class="glue tag""# };
+                        writer.element("mtd", class, |writer| writer.contents(tag, Style::Text));
                     }
                 });
             }
@@ -49,19 +77,28 @@ fn cell_attributes(table: &Table, row: usize, column: usize) -> String {
         _ if table.is_ruled() => RULE_MARGIN,
         _ => 0.0,
     };
-    let between = |edge: usize| if table.is_ruled() || (1..rows).contains(&edge) { table.row_gap() / 2.0 } else { 0.0 };
+    let is_padded = table.is_ruled() || table.level != Level::Middle;
+    let between = |edge: usize| if is_padded || (1..rows).contains(&edge) { table.row_gap() / 2.0 } else { 0.0 };
     let below = between(row + 1) + if row + 1 < rows { table.rows[row].extra_gap_after } else { 0.0 };
     let padding =
         [between(row), beside(column + 1), below.max(0.0), beside(column)].map(|length| Em(length).to_string());
-    let classes = [
-        (table.columns[column].align == Align::Left, "flush-left"),
-        (table.columns[column].align == Align::Right, "flush-right"),
-        (table.vertical_rules.contains(&column), "rule-left"),
-        (column + 1 == columns && table.vertical_rules.contains(&columns), "rule-right"),
-        (table.horizontal_rules.binary_search(&row).is_ok(), "rule-above"),
-        (row + 1 == rows && table.horizontal_rules.contains(&rows), "rule-below"),
+    let align = match table.columns[column].align {
+        Align::Left => Some("flush-left".to_owned()),
+        Align::Centre => None,
+        Align::Right => Some("flush-right".to_owned()),
+    };
+    let rules = [
+        ("left", table.vertical_rules.get(&column)),
+        ("right", table.vertical_rules.get(&columns).filter(|_| column + 1 == columns)),
+        ("above", table.horizontal_rules.get(&row)),
+        ("below", table.horizontal_rules.get(&rows).filter(|_| row + 1 == rows)),
     ];
-    let classes: Vec<_> = classes.into_iter().filter_map(|(applies, class)| applies.then_some(class)).collect();
+    let rules = rules.into_iter().filter_map(|(side, rule)| match rule? {
+        Rule::Single => Some(format!("rule-{side}")),
+        Rule::Double => Some(format!("double-{side}")),
+        Rule::Dashed => Some(format!("dashed-{side}")),
+    });
+    let classes: Vec<_> = align.into_iter().chain(rules).collect();
     let class = if classes.is_empty() { String::new() } else { format!(r#" class="{}""#, classes.join(" ")) };
     format!(r#"{class} style="padding:{}""#, padding.join(" "))
 }

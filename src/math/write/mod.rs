@@ -18,6 +18,10 @@ impl std::fmt::Display for Em {
     }
 }
 
+fn hexadecimal([red, green, blue]: [u8; 3]) -> String {
+    format!("{red:02x}{green:02x}{blue:02x}")
+}
+
 /// The stand-alone character that looks like the combining `accent`.
 fn spacing_accent(accent: char) -> char {
     match accent {
@@ -31,10 +35,13 @@ fn spacing_accent(accent: char) -> char {
         '\u{308}' => '¨',
         '\u{30a}' => '˚',
         '\u{30c}' => 'ˇ',
-        '\u{20d6}' => '←',
-        '\u{20d7}' => '→',
+        '\u{330}' => '˜',
+        '\u{20d0}' => '↼',
+        '\u{20d1}' => '⇀',
+        '\u{20d6}' | '\u{20ee}' => '←',
+        '\u{20d7}' | '\u{20ef}' => '→',
         '\u{20db}' => '…',
-        '\u{20e1}' => '↔',
+        '\u{20e1}' | '\u{34d}' => '↔',
         other => other,
     }
 }

@@ -5,6 +5,7 @@
 #let texOrd(body) = math.class("normal", body)
 #let texHeavy(body) = text(weight: "bold", body)
 #let texTinted(colour, body) = text(fill: rgb(colour), body)
+#let texScaled(size, body) = text(size: size, body)
 #let texWords(string, ..options) = text(font: "Libertinus Serif", weight: "regular", ..options, string)
 #let texSized(delimiter, height) = math.stretch(delimiter, size: height - 0.01em)
 
@@ -24,9 +25,48 @@
 
 #let texBoxed(body) = context box(stroke: 0.04em + text.fill, inset: 0.3em, texInked(body))
 
-#let texSmashed(body) = context {
-  let (width, ascent) = texExtent(body)
-  box(width: width, height: 0pt, place(dy: -ascent, texInked(body)))
+#let texAngled(body) = context {
+  let stroke = 0.04em + text.fill
+  box(stroke: (top: stroke, right: stroke), inset: (top: 0.15em, right: 0.15em, left: 0.05em), texInked(body))
+}
+
+#let texFilled(fill, border, body) = {
+  box(fill: rgb(fill), stroke: if border != none { 0.04em + rgb(border) }, inset: 0.3em, texInked(body))
+}
+
+#let texCircled(body) = context {
+  let (width, height) = measure(texInked(body))
+  let across = calc.max(width, height) + 0.35em.to-absolute()
+  box(stroke: 0.04em + text.fill, radius: 50%, inset: (x: (across - width) / 2, y: (across - height) / 2), texInked(body))
+}
+
+// `body`, taking this much room above and below the baseline, and raised by `rise`.
+#let texPlaced(ascent, depth, rise: 0pt, body) = {
+  let size = texExtent(body)
+  box(width: size.width, height: ascent + depth, baseline: depth, place(dy: ascent - size.ascent - rise, texInked(body)))
+}
+
+#let texSmashed(above, below, body) = context {
+  let (ascent, depth) = texExtent(body)
+  texPlaced(if above { 0pt } else { ascent }, if below { 0pt } else { depth }, body)
+}
+
+#let texRaised(rise, body) = context {
+  let (rise, (ascent, depth)) = (rise.to-absolute(), texExtent(body))
+  texPlaced(calc.max(0pt, ascent + rise), calc.max(0pt, depth - rise), rise: rise, body)
+}
+
+#let texMirrored(body) = context {
+  let (width, ascent, depth) = texExtent(body)
+  box(width: width, height: ascent + depth, baseline: depth, place(scale(x: -100%, texInked(body))))
+}
+
+#let texRule(width, height, rise) = context box(width: width, height: height, baseline: -rise, fill: text.fill)
+
+#let texSidedFraction(side, upper, lower) = context {
+  let width(part) = measure(texInked(math.inline(part))).width
+  let slack = h(calc.max(0pt, width(lower) - width(upper)))
+  math.frac(if side == left { upper + slack } else { slack + upper }, lower)
 }
 
 #let texLapped(overhang, body) = context {
@@ -37,7 +77,7 @@
 #let texAtop(upper, lower) = math.vec(delim: none, upper, lower)
 
 // Cells on common baselines, centred on the math axis. `columns` pairs each alignment with the gap before it.
-#let texTabular(columns, rows, gaps, small: false, rules: none, tags: none, anchors: ()) = context {
+#let texTabular(columns, rows, gaps, small: false, level: none, rules: none, tags: none, anchors: ()) = context {
   let em = 1em.to-absolute()
   let scale = if small { 0.7 } else { 1 }
   let sizes = rows.map(row => row.map(texExtent))
@@ -80,15 +120,33 @@
       if id != none { place(top + left, dy: baseline - em, [#metadata(none)#label(id)]) }
     }
     if rules != none {
-      set line(stroke: 0.04em + text.fill)
-      for index in rules.first() { place(top + left, dy: acrosses.at(index), line(length: width)) }
-      for index in rules.last() { place(top + left, dx: downs.at(index), line(length: height, angle: 90deg)) }
+      let rule(kind, draw) = {
+        set line(stroke: (thickness: 0.04em, paint: text.fill, dash: if kind == "dashed" { "dashed" }))
+        for shift in if kind == "double" { (-0.1 * em, 0.1 * em) } else { (0pt,) } { draw(shift) }
+      }
+      for (index, kind) in rules.first() {
+        rule(kind, shift => place(top + left, dy: acrosses.at(index) + shift, line(length: width)))
+      }
+      for (index, kind) in rules.last() {
+        rule(kind, shift => place(top + left, dx: downs.at(index) + shift, line(length: height, angle: 90deg)))
+      }
     }
   })
-  let baseline = height / 2 - 0.25 * em
+  let baseline = if level == none { height / 2 - 0.25 * em } else { height - baselines.at(level) }
   if tags == none { return box(baseline: baseline, cells) }
-  box(width: 100%, baseline: baseline, {
-    align(center, cells)
-    for (tag, baseline) in tags.zip(baselines) { place(top + right, dy: baseline - texExtent(tag).ascent, texInked(tag)) }
-  })
+
+  // The lines are centred while there is room, then move away from their tags, and at last shrink.
+  let beside = calc.max(..tags.map(((tag, _)) => texExtent(tag).width)) + 0.8 * em
+  box(width: 100%, baseline: baseline, layout(room => {
+    let free = calc.max(em, room.width - beside)
+    let factor = if width > free { free / width } else { 1 }
+    let indent = calc.max(0pt, calc.min((room.width - width) / 2, free - width))
+    block(width: room.width, height: factor * height, {
+      place(top + left, dx: indent, std.scale(factor * 100%, origin: top + left, cells))
+      for ((tag, is-counted), baseline) in tags.zip(baselines) {
+        let shown = if is-counted [#texInked(tag)<line-number>] else { texInked(tag) }
+        place(top + right, dy: factor * baseline - texExtent(tag).ascent, shown)
+      }
+    })
+  }))
 }

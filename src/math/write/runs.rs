@@ -153,8 +153,10 @@ impl Strip {
         let (c, face, scale, lift, lean) = match (accent, spacing_accent(accent)) {
             ('\u{338}', _) => ('/', Face::Regular, 1.0, 0.0, 0.0),
             ('\u{332}', _) => ('_', Face::Regular, 1.0, 0.0, 0.0),
+            ('\u{330}', c) => (c, Face::Regular, 1.0, -0.75 * size, 0.0),
+            ('\u{20ee}' | '\u{20ef}' | '\u{34d}', arrow) => (arrow, Face::Math, 0.5, -0.35 * size, 0.0),
             (_, '…') => ('…', Face::Regular, 0.7, lift + 0.55 * size, lean),
-            (_, arrow @ ('←' | '→' | '↔')) => (arrow, Face::Math, 0.5, lift + 0.48 * size, lean),
+            (_, arrow @ ('←' | '→' | '↔' | '↼' | '⇀')) => (arrow, Face::Math, 0.5, lift + 0.48 * size, lean),
             (_, c) => (c, Face::Regular, 1.0, lift, lean),
         };
         let mark = TextRun { text: c.into(), face, size: size * scale, rise: rise + lift, space_before: 0.0 };

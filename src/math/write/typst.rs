@@ -8,11 +8,12 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
-use super::Em;
+use super::{Em, hexadecimal};
 use crate::math::alphabet;
 use crate::math::spacing::{self, MEDIUM, Placed, THICK};
 use crate::math::tree::{
-    Align, Atom, Class, Enclosure, Mark, Node, Scripts, Style, Table, TextFamily, TextStyle, UNRESOLVED,
+    Align, Atom, Class, Enclosure, Frame, Level, Mark, Node, Rule, Scripts, Style, Table, TextFamily, TextStyle,
+    UNRESOLVED,
 };
 
 /// A formula as short as `1/(1 - \beta)` reads badly across two lines.
@@ -78,8 +79,11 @@ fn atom(atom: &Atom, style: Style) -> String {
     if let Some(style) = atom.look.style {
         source = styled(style, &source);
     }
-    if let Some([red, green, blue]) = atom.look.colour {
-        source = format!("texTinted(#\"{red:02x}{green:02x}{blue:02x}\",{source})");
+    if let Some(colour) = atom.look.colour {
+        source = format!("texTinted(#\"{}\",{source})", hexadecimal(colour));
+    }
+    if let Some(scale) = atom.look.scale {
+        source = format!("texScaled(#{},{source})", Em(scale));
     }
     if atom.look.heavy { format!("texHeavy({source})") } else { source }
 }
@@ -128,16 +132,23 @@ fn node(node: &Node, style: Style) -> String {
         Node::Space(width) => gap(*width),
         Node::Group(body) | Node::Computed(_, body) => row(body, style),
         Node::Scripts(scripts) => attached(scripts, style),
-        Node::Fraction { numerator, denominator, rule } => {
+        Node::Fraction { numerator, denominator, rule, align } => {
             let [numerator, denominator] = [numerator, denominator].map(|part| row(part, style.of_fraction_parts()));
-            format!("{}({numerator},{denominator})", if *rule { "std.math.frac" } else { "texAtop" })
+            match align {
+                Align::Centre => {
+                    format!("{}({numerator},{denominator})", if *rule { "std.math.frac" } else { "texAtop" })
+                }
+                side => format!("texSidedFraction(#std.{},{numerator},{denominator})", alignment(*side)),
+            }
         }
+        Node::Choice(rows) => row(&rows[style as usize], style),
+        Node::Rule { width, height, rise } => format!("#texRule({},{},{})", Em(*width), Em(*height), Em(*rise)),
         Node::Root { index: None, body } => format!("std.math.sqrt({})", row(body, style)),
         Node::Root { index: Some(index), body } => {
             format!("std.math.root({},{})", row(index, Style::ScriptScript), row(body, style))
         }
         Node::Fenced { open: Some('('), body, close: Some(')') }
-            if let [Atom { node: Node::Fraction { numerator, denominator, rule: false }, .. }] = &body[..] =>
+            if let [Atom { node: Node::Fraction { numerator, denominator, rule: false, .. }, .. }] = &body[..] =>
         {
             format!(
                 "std.math.binom({},{})",
@@ -199,11 +210,17 @@ fn primes(script: &[Atom]) -> Option<String> {
 fn marked(mark: Mark, body: &str) -> String {
     match mark {
         Mark::Accent(accent) => format!("std.math.accent({body},{},size:#0em,dotless:#false)", escaped(accent)),
-        Mark::WideAccent(accent) => format!("std.math.accent({body},{},dotless:#false)", escaped(accent)),
+        Mark::WideAccent(accent) | Mark::UnderAccent(accent) => {
+            format!("std.math.accent({body},{},dotless:#false)", escaped(accent))
+        }
         Mark::Overline => format!("std.math.overline({body})"),
         Mark::Underline => format!("std.math.underline({body})"),
-        Mark::Overbrace => format!("std.math.overbrace({body})"),
-        Mark::Underbrace => format!("std.math.underbrace({body})"),
+        Mark::Over('⎴') => format!("std.math.overbracket({body})"),
+        Mark::Under('⎵') => format!("std.math.underbracket({body})"),
+        Mark::Over('⏜') => format!("std.math.overparen({body})"),
+        Mark::Under('⏝') => format!("std.math.underparen({body})"),
+        Mark::Over(_) => format!("std.math.overbrace({body})"),
+        Mark::Under(_) => format!("std.math.underbrace({body})"),
     }
 }
 
@@ -213,8 +230,16 @@ fn enclosed(enclosure: Enclosure, body: &str, style: Style) -> String {
             format!("std.math.cancel({body},inverted:#{},cross:#{})", !rising, rising && falling)
         }
         Enclosure::Phantom => format!("#std.hide(${body}$.body)"),
-        Enclosure::Frame => format!("texBoxed({})", styled(style, body)),
-        Enclosure::Smash => format!("texSmashed({})", styled(style, body)),
+        Enclosure::Frame(Frame::Box) => format!("texBoxed({})", styled(style, body)),
+        Enclosure::Frame(Frame::Circle) => format!("texCircled({})", styled(style, body)),
+        Enclosure::Frame(Frame::Angle) => format!("texAngled({})", styled(style, body)),
+        Enclosure::Frame(Frame::Filled { fill, border }) => {
+            let border = border.map_or("none".to_owned(), |border| string(&hexadecimal(border)));
+            format!("texFilled(#{},#{border},{})", string(&hexadecimal(fill)), styled(style, body))
+        }
+        Enclosure::Smash { top, bottom } => format!("texSmashed(#{top},#{bottom},{})", styled(style, body)),
+        Enclosure::Raised(rise) => format!("texRaised(#({}),{})", Em(rise), styled(style, body)),
+        Enclosure::Mirror => format!("texMirrored({})", styled(style, body)),
         Enclosure::Lap(side) => {
             let overhang = match side {
                 Align::Left => 1.0,
@@ -226,18 +251,21 @@ fn enclosed(enclosure: Enclosure, body: &str, style: Style) -> String {
     }
 }
 
+fn alignment(align: Align) -> &'static str {
+    match align {
+        Align::Left => "left",
+        Align::Centre => "center",
+        Align::Right => "right",
+    }
+}
+
 fn table(table: &Table) -> String {
     let array =
         |items: &mut dyn Iterator<Item = String>| format!("({})", items.map(|item| item + ",").collect::<String>());
     let cell = |cell: &[Atom], style: Style| format!("${}$.body", styled(style, &row(cell, style)));
-    let columns = array(&mut table.columns.iter().map(|column| {
-        let align = match column.align {
-            Align::Left => "left",
-            Align::Centre => "center",
-            Align::Right => "right",
-        };
-        format!("({align},{})", Em(column.gap_before))
-    }));
+    let columns = array(
+        &mut table.columns.iter().map(|column| format!("({},{})", alignment(column.align), Em(column.gap_before))),
+    );
     let rows = array(&mut table.rows.iter().map(|row| array(&mut row.cells.iter().map(|it| cell(it, table.style)))));
     let gaps = array(
         &mut table
@@ -249,14 +277,25 @@ fn table(table: &Table) -> String {
     if table.style >= Style::Script {
         source += ",small:true";
     }
+    match table.level {
+        Level::FirstRow => source += ",level:0",
+        Level::Middle => {}
+        Level::LastRow => source += ",level:-1",
+    }
     if table.is_ruled() {
-        let [across, down] = [&table.horizontal_rules, &table.vertical_rules]
-            .map(|rules| array(&mut rules.iter().map(usize::to_string)));
+        let spelt = |(edge, rule): (&usize, &Rule)| match rule {
+            Rule::Single => format!("({edge},\"single\")"),
+            Rule::Double => format!("({edge},\"double\")"),
+            Rule::Dashed => format!("({edge},\"dashed\")"),
+        };
+        let [across, down] =
+            [&table.horizontal_rules, &table.vertical_rules].map(|rules| array(&mut rules.iter().map(spelt)));
         source += &format!(",rules:({across},{down})");
     }
     if table.is_tagged() {
         let tags = array(&mut table.rows.iter().map(|row| cell(row.tag.as_deref().unwrap_or_default(), Style::Text)));
-        source += &format!(",tags:{tags}");
+        let counted = array(&mut table.rows.iter().map(|row| row.is_counted().to_string()));
+        source += &format!(",tags:{tags}.zip({counted})");
     }
     if table.rows.iter().any(|row| row.anchor.is_some()) {
         let anchors = array(&mut table.rows.iter().map(|row| row.anchor.as_deref().map_or("none".to_owned(), string)));
