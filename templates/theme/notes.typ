@@ -36,17 +36,11 @@
   pagebreak(weak: true)
 }
 
-#let definitions(..items) = {
-  show terms.item: it => {
-    block(sticky: true, below: 0.6em, strong(it.term))
-    block(above: 0.6em, inset: (left: 1.5em), it.description)
-  }
-  terms(tight: false, ..items)
-}
+#let definitions(..items) = terms(tight: false, hanging-indent: 1.5em, ..items)
 
 #let side-by-side(widths, ..cells) = block(above: 1.1em, below: 1.1em, {
-  // A long name in code would run into the next cell, so a line may break at an empty box inside it.
-  show raw: code => { show regex("[._(,/=]"): mark => mark + box(); code }
+  // A long name in code would run into the next cell, so a line may break between empty boxes inside it.
+  show raw: code => { show regex("[._(,/=]"): mark => mark + box() + box(); code }
   grid(columns: widths, column-gutter: 1.3em, ..cells)
 })
 

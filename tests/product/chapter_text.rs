@@ -143,6 +143,7 @@ fn every_construct_reaches_both_outputs() {
             "Listing 1.1. A step.",
             "Note Folded away.",
             "by (1.2)",
+            "A term Its 2nd meaning.",
             "Compare Table 1.2 (a), Algorithm 1.1, Listing 1.1 and Equation 1.2.",
             "Exercise 1.1",
             "Solution 1.1",

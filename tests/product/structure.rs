@@ -72,7 +72,7 @@ fn figures_inside_a_figure_share_its_number_and_stand_side_by_side() {
 
 #[test]
 fn a_layout_needs_no_figure_and_an_inner_block_is_one_cell() {
-    let notes = book("::: {layout=\"[[3, -1, 1], [1]]\"}\n::: {#left}\na\n\nb\n:::\n\n### Head\nc\n\nd\n:::");
+    let notes = book("::: {layout=\"[[3, -1, 1], [1]]\"}\n::: {}\na\n\nb\n:::\n\n### Head\nc\n\nd\n:::");
     notes.run(&["build", "--strict"]).succeeds();
     let page = notes.markup("one");
     let cells: Vec<_> = page.split("--share: ").skip(1).map(|cell| (&cell[..3], cell.matches("<p").count())).collect();
@@ -163,6 +163,13 @@ fn every_repeated_id_and_dangling_reference_is_told_in_one_build() {
 }
 
 #[test]
+fn a_reference_to_a_figure_that_has_an_error_is_no_second_error() {
+    let outcome =
+        refused("![a](plot:lab.fti){#fig-a}\n\n@fig-a [b](#fig-a) $\\ref{fig-a}$ @fig-b", &["`fti`", "`fig-b`"]);
+    assert_eq!(outcome.stderr.matches("error: ").count(), 2, "{}", outcome.stderr);
+}
+
+#[test]
 fn a_link_to_a_heading_means_this_chapters_and_may_use_pandocs_id() {
     let two = "# Two\n\n## Summary\n\n## Summary\n\n## 3. Newton's step\n\n\
                [a](#summary) [b](#summary-1) [c](#newtons-step) [d](#only-here)";
@@ -187,10 +194,10 @@ fn notes_are_numbered_in_reading_order() {
 }
 
 #[test]
-fn what_is_hidden_reaches_no_title_id_or_bookmark() {
+fn what_is_hidden_reaches_no_title_id_alt_text_address_or_bookmark() {
     let hidden = |words: &str| format!("[{words}]{{.content-hidden when-profile=\"student\"}}");
     let notes = book(&format!(
-        "# One {0}\n\n## Part {0}\n\n## {0}\n\n| a {0} |\n|---|\n\n: Caption {0} {{#fig-a}}\n\n\
+        "# One {0}\n\n## Part {0}\n\n## {0}\n\n[{0}](https://example.org/zebra)\n\n![Plot {0}](plot:lab.fit)\n\n| a {0} |\n|---|\n\n: Caption {0} {{#fig-a}}\n\n\
          ::: {{.content-hidden when-profile=\"student\"}}\n## Zebra section\n\n![Zebra.](table:lab.words){{#fig-zebra}}\n:::\n\n\
          ::: {{.content-visible when-profile=\"student\"}}\n![Yours.](plot:lab.fit){{#fig-yours}}\n:::\n\n\
          ![Last.](plot:lab.fit){{#fig-last}}",
@@ -207,4 +214,36 @@ fn what_is_hidden_reaches_no_title_id_or_bookmark() {
         assert!(!format!("{:?}", pdf(&notes, stem).objects).to_lowercase().contains("zebra"));
         assert_eq!(bookmarks(&notes, stem).len(), 2);
     }
+}
+
+#[test]
+fn a_link_to_another_chapters_file_leads_to_its_page() {
+    let one = "# One\n\n## Details\n\n[a](two.md#details) [b](two.md) [c](two.md#gone) [d](two.md#eq-zebra)";
+    let two = "# Two {.appendix}\n\n## Details\n\n::: {.solution}\n$$a$$ {#eq-zebra}\n:::";
+    let notes = course("chapters = [\"one.md\", \"two.md\"]", &[("one.md", one), ("two.md", two)]);
+    let outcome = notes.run(&["build", "--edition", "student"]).exits(0, &["has no `gone`", "has no `eq-zebra`"]);
+    assert_eq!(outcome.stderr.matches("warning: ").count(), 2, "{}", outcome.stderr);
+    let links = ["\"two.html#details-2\">a<", "\"two.html#two\">b<", "\"two.html#two\">c<", "\"two.html#eq-zebra\">d<"];
+    assert_contains(&notes.markup("one"), &links);
+    assert!(!notes.markup("student/one").contains("zebra"));
+    notes.both_show("two", &["Appendix A Two", "A.1 Details"]);
+}
+
+#[test]
+fn a_page_breaks_between_blocks_and_not_inside_one() {
+    let notes = book("a\n\n{{< pagebreak >}}\n\nb\n\n::: {.content-visible when-format=\"pdf\"}\n\\newpage\n:::\n\nc");
+    notes.run(&["build", "--strict"]).succeeds();
+    assert_eq!(pdf(&notes, "one").get_pages().len(), 3);
+    assert_eq!(notes.markup("one").matches("page-break").count(), 1);
+    notes.write("one.md", "::: {.remark}\na\n\n\\newpage\n\nb\n:::");
+    notes.run(&["build"]).exits(0, &["warning", "one.md:4:1", "cannot be broken inside"]);
+    assert_eq!(pdf(&notes, "one").get_pages().len(), 1);
+}
+
+#[test]
+fn a_table_may_lack_its_head_or_its_rows() {
+    let notes =
+        built("| Head | alone |\n|---|---|\n\nAnd\n\n----  ----\nrows  12\nonly  345\n----  ----\n\n| | |\n|--|--|");
+    notes.both_show("one", &["Head alone And rows 12 only 345"]);
+    assert_eq!(notes.markup("one").matches("<thead>").count(), 1);
 }

@@ -9,7 +9,7 @@ use crate::document::tree::{Chapter, Edition, Inline, Target};
 use crate::document::walk::{Node, walk};
 use crate::source::{Diagnostics, Error, Span, did_you_mean};
 
-pub const NOT_FOR_STUDENTS: &str = "it is not in the student edition; only what is hidden too may refer to it";
+const NOT_FOR_STUDENTS: &str = "it is not in the student edition; only what is hidden too may refer to it";
 
 pub fn follow(chapters: &mut [Chapter], index: &Index, edition: Edition, sink: &Diagnostics) {
     let names = chapters.iter().map(|chapter| (chapter.name.clone(), local_names(chapter, index))).collect();

@@ -66,7 +66,7 @@ impl Index {
 pub fn number(chapters: &mut [Chapter], materials: &Materials, sink: &Diagnostics) -> Index {
     let mut index = Index { taken: written_ids(chapters, sink), ..Index::default() };
     outline::number(chapters, materials, &mut index, sink);
-    for chapter in chapters {
+    for chapter in chapters.iter_mut() {
         let mut counter = Counter {
             index: &mut index,
             words: &materials.words,
@@ -85,6 +85,13 @@ pub fn number(chapters: &mut [Chapter], materials: &Materials, sink: &Diagnostic
             });
         }
         walk(chapter, |node, _| counter.solution(node));
+    }
+    // A reference to what an error took out of a chapter is no further error.
+    for chapter in chapters.iter().filter(|_| sink.stop_on_error().is_err()) {
+        for id in &chapter.lost_ids {
+            let label = Label { number: Some(id.clone()), ..Label::new(id, &chapter.title.label.span) };
+            index.register(&chapter.name, &Label { title: Some(id.clone()), ..label }, None);
+        }
     }
     index
 }

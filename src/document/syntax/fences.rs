@@ -118,7 +118,9 @@ impl<'a> Reader<'a> {
         let (at, span) = (line.end() - rest.len(), self.span(line));
         let word = at..at + rest.find([' ', '\t', ':', '{']).unwrap_or(rest.len());
         let bare = AttributeList { classes: vec![self.text.slice(word.clone())], ..AttributeList::empty(span.clone()) };
-        let (attributes, end) = AttributeList::read(self.text, at).unwrap_or((bare, word.end));
+        // `::: {}` only groups its blocks, as for one cell of a layout.
+        let empty = rest.starts_with("{}").then(|| (AttributeList::empty(span.clone()), at + 2));
+        let (attributes, end) = AttributeList::read(self.text, at).or(empty).unwrap_or((bare, word.end));
         let last = self.lines_from(Some(line)).find(|last| last.end() >= end).unwrap_or(line);
         if is_spent(&self.text[end..last.end()]) {
             self.pass_fence(last, end);
