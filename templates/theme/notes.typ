@@ -237,6 +237,7 @@
   set list(indent: 0.6em)
   set enum(indent: 0.6em)
   show link: set text(fill: accent)
+  show <line-number>: set text(fill: quiet)
   show raw.where(block: true): it => block(width: 100%, fill: wash, inset: 7pt, radius: 2pt, { set par(justify: false); it })
   show quote.where(block: true): it => block(inset: (left: 9pt, y: 2pt), stroke: (left: 1pt + hairline), it.body)
   show heading: set text(size: 10.5pt, hyphenate: false)

@@ -54,6 +54,29 @@ fn assert_valid_mathml(formula: &Formula) {
     }
 }
 
+/// The height in points that typst gives a displayed formula.
+fn printed_height(latex: &str) -> f64 {
+    let source = format!(
+        "{TYPST_PRELUDE}\n#set page(width: auto, height: auto, margin: 0pt)\n$ {} $",
+        parsed(latex, true).typst()
+    );
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("one.typ"), source).unwrap();
+    let output = Command::new(Typst::find(&Cache::disabled()).unwrap().path)
+        .args(["compile", "--ignore-system-fonts", "--format", "svg", "one.typ", "-"])
+        .current_dir(folder.path())
+        .output()
+        .unwrap();
+    let svg = String::from_utf8(output.stdout).unwrap();
+    let page = roxmltree::Document::parse(&svg).unwrap();
+    page.root_element().attribute("height").unwrap().trim_end_matches("pt").parse().unwrap()
+}
+
+#[test]
+fn an_operator_without_limits_grows_in_a_printed_display() {
+    assert!(printed_height(r"\int f") > 1.5 * printed_height(r"\textstyle\int f"));
+}
+
 /// Checks that typst sets all of `formulas` without a warning, to the PDF standards that the notes claim.
 fn assert_typst_accepts(formulas: &[Formula]) {
     let mut source =

@@ -33,7 +33,7 @@ pub fn formula(row: &[Atom], style: Style) -> String {
             }
         });
     }
-    writer.0
+    writer.markup
 }
 
 /// The metrics of an atom that is one letter, perhaps under an accent.
@@ -82,17 +82,21 @@ pub(super) fn style_attributes(style: Style) -> &'static str {
 }
 
 #[derive(Default)]
-pub(super) struct Writer(String);
+pub(super) struct Writer {
+    markup: String,
+    /// About how high the innermost `\left…\right` is.
+    pub(super) fence_height: f64,
+}
 
 impl Writer {
     pub(super) fn element(&mut self, name: &str, attributes: &str, content: impl FnOnce(&mut Self)) {
-        self.0.extend(["<", name, attributes, ">"]);
+        self.markup.extend(["<", name, attributes, ">"]);
         content(self);
-        self.0.extend(["</", name, ">"]);
+        self.markup.extend(["</", name, ">"]);
     }
 
     pub(super) fn leaf(&mut self, name: &str, attributes: &str, text: &str) {
-        self.element(name, attributes, |writer| writer.0 += &encode_text(text));
+        self.element(name, attributes, |writer| writer.markup += &encode_text(text));
     }
 
     pub(super) fn operator(&mut self, attributes: &str, c: char) {
@@ -190,7 +194,7 @@ impl Writer {
             Node::Reference(_, style) => self.text(tree::UNRESOLVED, *style),
             Node::Large(c) => self.operator(r#" movablelimits="false""#, *c),
             Node::Big(c, height) => self.big(*c, *height),
-            Node::Middle(c) => self.delimiter(*c, f64::INFINITY, ""),
+            Node::Middle(c) => self.delimiter(*c, self.fence_height, ""),
             Node::Extensible(c) => self.operator(r#" stretchy="true" class="wide""#, *c),
             Node::Space(width) => self.space(*width),
             Node::Group(row) => self.base(row, style),

@@ -45,11 +45,13 @@ impl Writer {
             Some(c) => writer.operator(r#" stretchy="false""#, c),
             None => {}
         };
+        let outer = std::mem::replace(&mut self.fence_height, height);
         self.element("mrow", "", |writer| {
             side(writer, open);
             writer.atoms(&spacing::place_fenced(body, style), 0..body.len());
             side(writer, close);
         });
+        self.fence_height = outer;
     }
 
     /// The font's prime is small and raised already; TeX's is large, and raised by being a superscript.
@@ -89,7 +91,9 @@ impl Writer {
             }
             Mark::WideAccent(accent) => stretched("mover", r#" accent="true""#, accent),
             Mark::Over(sign) => stretched("mover", r#" accent="true""#, sign),
-            Mark::Under(sign) | Mark::UnderAccent(sign) => stretched("munder", r#" accentunder="true""#, sign),
+            Mark::Under(sign) => stretched("munder", r#" accentunder="true""#, sign),
+            Mark::UnderAccent(accent @ '\u{330}') => stretched("munder", r#" accentunder="true""#, accent),
+            Mark::UnderAccent(arrow) => stretched("munder", r#" accentunder="true""#, spacing_accent(arrow)),
             Mark::Overline => self.element("mrow", r#" class="overline""#, |writer| writer.contents(body, style)),
             Mark::Underline => self.element("mrow", r#" class="underline""#, |writer| writer.contents(body, style)),
         }

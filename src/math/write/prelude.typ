@@ -3,6 +3,8 @@
 
 #let texBlank() = math.class("normal", box())
 #let texOrd(body) = math.class("normal", body)
+// An operator that is made ordinary by itself no longer grows in a display.
+#let texLarge(sign) = texOrd(sign + math.class("closing", box()))
 #let texHeavy(body) = text(weight: "bold", body)
 #let texTinted(colour, body) = text(fill: rgb(colour), body)
 #let texScaled(size, body) = text(size: size, body)

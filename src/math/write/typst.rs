@@ -70,6 +70,7 @@ fn ordinary(it: &Atom, style: Style) -> String {
         | Node::Fraction { .. }
         | Node::Root { .. } => atom(it, style),
         Node::Middle(_) => atom(it, style),
+        Node::Large(_) => format!("texLarge({})", atom(it, style)),
         _ => format!("texOrd({})", atom(it, style)),
     }
 }
