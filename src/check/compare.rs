@@ -45,6 +45,7 @@ fn exactly(value: &Value, got: &Value) -> Outcome {
         (Value::Int(whole), Value::Float(_)) => {
             Err(Some(format!("an integer must match exactly; write {whole}.0 to allow the check's tolerance")))
         }
+        (Value::Text(_), Value::Int(_) | Value::Float(_)) => Err(Some("write a number without quotes".into())),
         _ => Err(None),
     }
 }

@@ -171,6 +171,7 @@ fn open(root: &Path, may_write: bool, use_cache: bool, progress: &dyn Progress) 
 }
 
 fn parse(project: &Project, sink: &Diagnostics) -> Vec<Syntax> {
+    project.warnings.iter().for_each(|warning| sink.warn(warning.clone()));
     sink.order_files(project.chapters.iter().map(|chapter| chapter.path.value.clone()));
     document::parse(project, sink)
 }

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::{ChapterFile, Expected, Node, References};
 use crate::findings::{Experiment, Value, ValuePath, Values};
-use crate::source::{Located, Span};
+use crate::source::{Error, Located, Span};
 
 pub struct Project {
     pub root: PathBuf,
@@ -38,6 +38,8 @@ pub struct Project {
     pub references: References,
     /// The files that hold the references, relative to the root.
     pub reference_files: Vec<String>,
+    /// What is odd in these files, but no fault.
+    pub warnings: Vec<Error>,
 }
 
 /// The main lecture notes that these accompany.

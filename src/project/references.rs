@@ -18,15 +18,21 @@ struct Tolerance {
     each: bool,
 }
 
-pub(super) fn read(root: &Path, files: &[String], runs: &IndexSet<&str>) -> Result<References> {
-    let checks = |file: &Node| {
-        file.each_item("check", |node| {
+/// The references, and a warning for each file that has none.
+pub(super) fn read(root: &Path, files: &[String], runs: &IndexSet<&str>) -> Result<(References, Vec<Error>)> {
+    let mut warnings = Vec::new();
+    let mut checks = |file: &Node| {
+        let checks = file.each_item("check", |node| {
             node.with_keys(&["run", "source", "rel", "abs", "each", "expect"], |node| check(node, runs))
-        })
+        })?;
+        if checks.is_empty() {
+            warnings.push(file.span.error("this file of references holds no check").hint("start one with [[check]]"));
+        }
+        Ok(checks)
     };
     let found: Vec<_> =
-        all(files.iter().map(|name| Node::parse(&Source::read(root, name)?)?.with_keys(&["check"], checks)))?;
-    Ok(References::new(found.into_iter().flatten().flatten().collect()))
+        all(files.iter().map(|name| Node::parse(&Source::read(root, name)?)?.with_keys(&["check"], &mut checks)))?;
+    Ok((References::new(found.into_iter().flatten().flatten().collect()), warnings))
 }
 
 fn check(node: &Node, runs: &IndexSet<&str>) -> Result<Vec<Reference>> {

@@ -80,6 +80,7 @@ impl Project {
             _lists = reference_lists,
             references = references::read(root, &reference_files, &run_names),
         );
+        let (references, warnings) = references;
         Ok(Self {
             root: root.to_owned(),
             title,
@@ -101,6 +102,7 @@ impl Project {
             runs,
             references,
             reference_files,
+            warnings,
         })
     }
 }

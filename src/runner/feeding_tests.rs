@@ -191,8 +191,12 @@ fn runs_that_only_keep_logs_come_to_rest_and_a_loop_through_files_is_an_error() 
 #[test]
 fn frames_that_read_what_other_frames_overwrite_are_refused() {
     let sliding = "params.n = 1\nsliders.n = [1, 2]";
-    for (reader, is_refused) in [(READER, true), ("answer $n", false)] {
-        let folder = project(&[("train", &format!("{sliding}\ninputs = []"), WRITER), ("use", sliding, reader)]);
+    let readers = [(READER, true), ("answer $n", false)];
+    for ((reader, is_refused), keys) in readers.into_iter().cartesian_product(["", "needs = 'train'\ninputs = []"]) {
+        let folder = project(&[
+            ("train", &format!("{sliding}\ninputs = []"), WRITER),
+            ("use", &format!("{sliding}\n{keys}"), reader),
+        ]);
         let ((), said) = with_runner(&folder, |runner, _| {
             for run in runner.project.runs.values() {
                 runner.run(run, &run.frame(1)).unwrap();

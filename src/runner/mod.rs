@@ -19,7 +19,7 @@ mod tests;
 mod validate;
 mod warnings;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
@@ -140,27 +140,26 @@ impl<'a> Runner<'a> {
         let survey = self.survey();
         for (run, Settled { basis, answer, .. }) in &busy {
             sink.accept(basis.check_needs(self.cache).map_err(|error| locate(error, run, &run.params)));
-            let touched = survey.inputs[run.name.as_str()].changes_since(&basis.inputs).touched;
-            let Some(first) = touched.first() else {
-                basis.confirm(self.cache);
-                continue;
-            };
-            basis.retire(self.cache);
+            let touched = BTreeSet::from_iter(survey.inputs[run.name.as_str()].changes_since(&basis.inputs).touched);
+            let needed = self.project.needed_by(run);
+            let overwritten = busy.iter().filter(|(other, _)| other.name != run.name).find_map(|(other, settled)| {
+                let may_be_read = |file: &&PathBuf| needed.contains(other.name.as_str()) || touched.contains(*file);
+                Some((settled.written.iter().find(may_be_read)?, &other.name))
+            });
             // Whether a command reads a file shows only in what it answers, now that the file has changed.
             let is_misled = || {
                 let again = self.compute_afresh(run, basis, &run.params, None, &mut Vec::new());
                 again.ok().map(|findings| Key::of("answer", &findings)) != *answer
             };
-            let mut others = busy.iter().filter(|(other, _)| other.name != run.name);
-            let overwritten = others.find_map(|(other, settled)| {
-                let written: HashSet<_> = settled.written.iter().collect();
-                Some((touched.iter().find(|file| written.contains(file))?, &other.name))
-            });
-            match overwritten {
-                Some((file, writer)) if is_misled() => sink.error(warnings::fed_by_frames(run, file, writer)),
-                _ if run.cache => sink.warn(warnings::disturbed(run, first)),
-                _ => {}
+            match (overwritten, touched.first()) {
+                (Some((file, writer)), _) if is_misled() => sink.error(warnings::fed_by_frames(run, file, writer)),
+                (_, Some(file)) if run.cache => sink.warn(warnings::disturbed(run, file)),
+                _ => {
+                    basis.confirm(self.cache);
+                    continue;
+                }
             }
+            basis.retire(self.cache);
         }
     }
 

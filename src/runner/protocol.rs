@@ -94,6 +94,12 @@ fn quote_odd_numbers(text: &str) -> Result<String> {
             in_string = true;
         } else if matches!(byte, b',' | b':' | b'[' | b'{') {
             items += 1;
+            if items > MAX_ITEMS {
+                let error = Error::new(format!("its findings hold more than the limit of {MAX_ITEMS} items"));
+                return Err(
+                    error.hint("print what the notes show; save the rest in `out_dir`, for a run that `needs` it")
+                );
+            }
         } else if at >= word_end && is_in_word(byte.into()) {
             word_end = text[at..].find(|c| !is_in_word(c)).map_or(text.len(), |length| at + length);
             let word = &text[at..word_end];
@@ -102,10 +108,6 @@ fn quote_odd_numbers(text: &str) -> Result<String> {
                 copied = word_end;
             }
         }
-    }
-    if items > MAX_ITEMS {
-        let error = Error::new(format!("its findings hold {items} items, and the limit is {MAX_ITEMS}"));
-        return Err(error.hint("print what the notes show; save the rest in `out_dir`, for a run that `needs` it"));
     }
     Ok(quoted + &text[copied..])
 }
@@ -202,6 +204,6 @@ mod tests {
     #[test]
     fn too_many_items_are_refused_before_they_are_parsed() {
         let json = format!(r#"{{"values": {{"a": [{}"#, "1,".repeat(MAX_ITEMS));
-        assert!(findings(json.as_bytes(), Path::new("")).unwrap_err().message().contains("the limit is 5000000"));
+        assert!(findings(json.as_bytes(), Path::new("")).unwrap_err().message().contains("limit of 5000000 items"));
     }
 }

@@ -57,6 +57,14 @@ fn the_table_of_checks_gives_every_digit_and_what_a_tolerance_is_a_fraction_of()
 }
 
 #[test]
+fn a_file_of_references_that_checks_nothing_earns_a_warning() {
+    let notes = book("");
+    notes.edit("companion.toml", "chapters", "references = 'checks.toml'\nchapters");
+    notes.write("checks.toml", "");
+    notes.run(&["check"]).exits(0, &["warning: this file of references holds no check", "checks.toml:1:1"]);
+}
+
+#[test]
 fn an_interrupt_lets_the_renaming_finish() {
     let notes = book("");
     let set_version = |version: usize| {
