@@ -4,6 +4,7 @@
 
 mod attach;
 mod audit;
+mod bibliography;
 mod cache;
 mod check;
 mod cli;

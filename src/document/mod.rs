@@ -3,7 +3,6 @@
 //! `syntax` reads the Markdown and `template` the tags, before anything has run. `bind` puts in what the runs found,
 //! and `resolve` numbers and links one edition.
 
-mod bibliography;
 mod bind;
 mod glyphs;
 mod printed;
@@ -21,7 +20,6 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use bibliography::Bibliography;
 use glyphs::Glyphs;
 pub use printed::{Address, Format, Origin, Piece, Printed, Shown};
 pub use resolve::{for_medium, resolve};
@@ -30,6 +28,7 @@ pub use table::{Cell, Table, TableView};
 pub use tree::*;
 use words::Words;
 
+use crate::bibliography::Bibliography;
 use crate::findings::Findings;
 use crate::math::{LabelPart, Typesetter};
 use crate::project::Project;
@@ -66,7 +65,7 @@ impl<'a> Materials<'a> {
             }
         }
         let words = Words::of(project, &glyphs, sink);
-        let bibliography = sink.accept(Bibliography::of(project)).unwrap_or(Bibliography(Default::default()));
+        let bibliography = Bibliography::of(project, sink);
         Self { project, findings, typesetter, glyphs, words, bibliography }
     }
 

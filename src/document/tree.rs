@@ -79,7 +79,16 @@ pub enum Block {
     Only(Audience, Vec<Block>),
     /// A place that links can point to.
     Anchor(Label),
-    Bibliography(Vec<(String, Vec<Inline>)>),
+    Bibliography(Vec<ListedWork>),
+}
+
+/// An entry in a list of references.
+#[derive(Clone)]
+pub struct ListedWork {
+    pub id: String,
+    /// Such as "[1]"; empty if the style has no labels.
+    pub label: Vec<Inline>,
+    pub text: Vec<Inline>,
 }
 
 #[derive(Clone)]
@@ -113,6 +122,7 @@ pub enum Style {
     Struck,
     Subscript,
     Superscript,
+    SmallCaps,
 }
 
 #[derive(Clone)]
@@ -141,7 +151,7 @@ pub struct Math {
 pub struct Mention {
     pub items: Vec<MentionItem>,
     pub bracketed: bool,
-    /// What is printed, once it is resolved. Resolving moves each item's prefix and suffix here.
+    /// What is printed, once it is resolved. Resolving moves each item's prefix and suffix here, and leaves no items.
     pub text: Vec<Inline>,
 }
 

@@ -1,7 +1,7 @@
 //! Sections, paragraphs and boxes as HTML.
 
 use super::{Writer, attribute, provenance, script_json, text};
-use crate::document::{Block, Chapter, Environment, GridCell, Heading, Inline, Label, List};
+use crate::document::{Block, Chapter, Environment, GridCell, Heading, Inline, Label, List, ListedWork};
 use crate::source::Result;
 
 pub fn id(label: Option<&Label>) -> String {
@@ -79,13 +79,26 @@ impl<'a> Writer<'a> {
             Block::Grid(rows) => self.grid(rows)?,
             Block::Only(..) => unreachable!("the book has been made for one medium"),
             Block::Anchor(label) => self.push(format!("<span{}></span>", id(Some(label)))),
-            Block::Bibliography(entries) => {
-                for (id, entry) in entries {
-                    self.element("p", &format!(" class=\"work\" id=\"{}\"", attribute(id)), entry);
-                }
-            }
+            Block::Bibliography(works) => self.works(works),
         }
         Ok(())
+    }
+
+    fn works(&mut self, works: &'a [ListedWork]) {
+        let has_labels = works.iter().any(|work| !work.label.is_empty());
+        self.push(if has_labels { "<div class=\"labelled-works\">" } else { "" });
+        for ListedWork { id, label, text } in works {
+            self.push(format!("<p class=\"work\" id=\"{}\">", attribute(id)));
+            if has_labels {
+                self.element("span", "", label);
+                self.push(" ");
+                self.element("span", "", text);
+            } else {
+                self.inlines(text);
+            }
+            self.push("</p>");
+        }
+        self.push(if has_labels { "</div>" } else { "" });
     }
 
     fn paragraph(&mut self, content: &'a [Inline]) {

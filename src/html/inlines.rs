@@ -68,6 +68,7 @@ impl<'a> Writer<'a> {
             Inline::Styled(Style::Strong, content) => self.element("strong", "", content),
             Inline::Styled(Style::Struck, content) => self.element("s", "", content),
             Inline::Styled(Style::Subscript, content) => self.element("sub", "", content),
+            Inline::Styled(Style::SmallCaps, content) => self.element("span", " class=\"small-caps\"", content),
             Inline::Styled(Style::Superscript, content) => self.element("sup", "", content),
             Inline::Link { content, .. } if self.in_link => self.inlines(content),
             Inline::Link { target, content } => {

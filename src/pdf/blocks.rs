@@ -2,7 +2,7 @@
 
 use super::inlines::equation;
 use super::{Writer, optional, string};
-use crate::document::{Block, Chapter, Counting, Environment, GridCell, Heading, Inline, Label, List};
+use crate::document::{Block, Chapter, Counting, Environment, GridCell, Heading, Inline, Label, List, ListedWork};
 
 /// A place for links to land.
 pub fn anchor(label: Option<&Label>) -> String {
@@ -95,13 +95,25 @@ impl<'a> Writer<'a> {
             Block::Grid(rows) => rows.iter().for_each(|row| self.grid_row(row)),
             Block::Only(..) => unreachable!("the book has been made for one medium"),
             Block::Anchor(label) => self.push(anchor(Some(label))),
-            Block::Bibliography(entries) => {
-                for (id, entry) in entries {
-                    self.bracketed(&format!("#work({})", string(id)), entry);
-                    self.push("\n");
-                }
-            }
+            Block::Bibliography(works) => self.works(works),
         }
+    }
+
+    fn works(&mut self, works: &'a [ListedWork]) {
+        if works.iter().all(|work| work.label.is_empty()) {
+            for work in works {
+                self.bracketed(&format!("#work({})", string(&work.id)), &work.text);
+                self.push("\n");
+            }
+            return;
+        }
+        self.push("#labelled-works(");
+        for ListedWork { id, label, text } in works {
+            self.bracketed(&format!("({}, ", string(id)), label);
+            self.bracketed(", ", text);
+            self.push("),\n");
+        }
+        self.push(")\n");
     }
 
     fn heading(&mut self, Heading { level, label, content, .. }: &'a Heading, number: &Option<String>) {

@@ -43,6 +43,7 @@ impl<'a> Writer<'a> {
             Inline::Styled(Style::Strong, content) => self.bracketed("#strong", content),
             Inline::Styled(Style::Struck, content) => self.bracketed("#strike", content),
             Inline::Styled(Style::Subscript, content) => self.bracketed("#sub", content),
+            Inline::Styled(Style::SmallCaps, content) => self.bracketed("#smallcaps", content),
             Inline::Styled(Style::Superscript, content) => self.bracketed("#super", content),
             Inline::Link { target, content } => self.link(target, content),
             Inline::Picture(picture) => {

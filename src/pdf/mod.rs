@@ -23,8 +23,8 @@ use crate::theme::Theme;
 
 /// What the text calls. They are imported by name, so that a theme's other names cannot hide those of Typst's math.
 const THEME_FUNCTIONS: &str = "algorithm, anchor, boxed, data-table, definitions, displayed, exhibit, figure-blocks, \
-    fit-page, lead-in, margin-block, new-chapter, note, note-mark, notes, part, power, readouts, rule, run-in, \
-    section, see-solution, side-by-side, work";
+    fit-page, labelled-works, lead-in, margin-block, new-chapter, note, note-mark, notes, part, power, readouts, \
+    rule, run-in, section, see-solution, side-by-side, work";
 
 /// All that typst needs to make one PDF.
 pub struct Manuscript<'a> {

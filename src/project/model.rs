@@ -150,3 +150,10 @@ pub struct Reference {
     pub span: Span,
     pub expected: Expected,
 }
+
+impl Project {
+    /// The file that `csl` names, unless it names a bundled style.
+    pub fn style_file(&self) -> Option<&String> {
+        self.csl.as_ref().map(|name| &name.value).filter(|name| name.to_lowercase().ends_with(".csl"))
+    }
+}

@@ -71,7 +71,7 @@ impl Project {
             lecture = file.optional("lecture", lecture),
             chapters = book::chapters(root, file),
             listed_bibliography = listed_files(root, file, "bibliography", &["bib"]),
-            csl = file.optional("csl", Node::text),
+            csl = file.optional("csl", files::path),
             fonts = listed_files(root, file, "fonts", &FONT_EXTENSIONS),
             words = file.each_entry("words", |word| Ok((word.name().to_owned(), word.text()?))),
             theorems = book::theorems(file),

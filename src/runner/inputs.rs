@@ -86,7 +86,7 @@ impl<'a> Finder<'a> {
     fn new(project: &'a Project) -> Self {
         let Project { root, chapters, bibliography, reference_files, .. } = project;
         let book = chapters.iter().map(|chapter| &chapter.path.value).chain(bibliography).chain(reference_files);
-        let book = book.map(Path::new).chain([Path::new(PROJECT_FILE)]).collect();
+        let book = book.chain(project.style_file()).map(Path::new).chain([Path::new(PROJECT_FILE)]).collect();
         Self { project, root: Root::at(root), book, everything: OnceLock::new() }
     }
 

@@ -118,7 +118,7 @@ fn survey(root: &Path, named: &Named) -> Survey {
 /// The files that `companion.toml` names, which count even outside the project or in a folder that a search skips.
 #[derive(Default)]
 struct Named {
-    /// Chapters, bibliography and references.
+    /// Chapters, bibliography, citation style and references.
     book: Vec<PathBuf>,
     others: Vec<PathBuf>,
 }
@@ -127,8 +127,10 @@ impl Named {
     fn by_project(root: &Path) -> Option<Self> {
         let project = Project::load(root, crate::experiments::ALL).ok()?;
         let mut others = named_by_runs(&project);
+        let style = project.style_file().cloned();
         let Project { chapters, bibliography, reference_files, fonts, .. } = project;
         let book = chapters.into_iter().map(|chapter| chapter.path.value).chain(bibliography).chain(reference_files);
+        let book = book.chain(style);
         others.extend(fonts.into_iter().map(PathBuf::from));
         Some(Self { book: book.map(PathBuf::from).collect(), others })
     }

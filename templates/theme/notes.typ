@@ -21,6 +21,12 @@
 #let run-in(body) = block(sticky: true, strong(body))
 #let lead-in(body) = block(sticky: true, below: 0.9em, par(body))
 #let work(id, body) = par(hanging-indent: 1.5em, justify: false, anchor(id) + body)
+// Each of `works` is an id, a label such as [1], and the entry.
+#let labelled-works(..works) = context {
+  set par(justify: false)
+  let cells = works.pos().map(((id, mark, body)) => (align(end, mark), par(anchor(id) + body)))
+  grid(columns: (auto, 1fr), column-gutter: 0.6em, row-gutter: par.spacing, ..cells.flatten())
+}
 
 // Every chapter of the book starts a page.
 #let new-chapter() = context if query(<whole-book>).len() > 0 { pagebreak(weak: true) }

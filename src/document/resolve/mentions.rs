@@ -1,110 +1,174 @@
-//! Turns `@id` into links.
+//! Turns `@id` into a link, such as "Figure 1.2". Citations have been set before.
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 
-use super::citations::{Citation, Citations};
+use super::links;
 use super::numbering::{Entry, Index};
 use crate::document::Materials;
-use crate::document::tree::{Chapter, Edition, Inline, Mention, MentionItem, Target};
+use crate::document::tree::{Chapter, Edition, Inline, MentionItem, Target};
 use crate::document::walk::{Node, walk};
-use crate::document::words::noun_for;
-use crate::source::{Error, Result, Span, all, closest};
+use crate::source::{Diagnostics, Error, Result, closest};
 
-pub fn link(
-    chapter: &mut Chapter,
-    index: &Index,
-    citations: &Citations,
-    edition: Edition,
-    materials: &Materials,
-) -> Result<()> {
-    let none = BTreeMap::new();
-    let linker = Linker { index, citations: citations.get(&chapter.name).unwrap_or(&none), edition, materials };
-    let mut results = Vec::new();
+/// Words that may have a capital before a reference and yet do not name its kind.
+const LEAD_INS: &str = "see cf compare also but and or in by from of as with per via like unlike recall note use using \
+    apply consider e.g i.e siehe vgl nach aus mit laut voir comparer dans par selon véase véanse ver en por según \
+    βλ βλέπε πρβλ см ср по из";
+
+pub fn link(chapter: &mut Chapter, index: &Index, edition: Edition, materials: &Materials, sink: &Diagnostics) {
+    // An id that is unknown in the full edition has been reported as such, and not as one that students lack.
+    let earlier = if edition == Edition::Student { sink.entries() } else { Vec::new() };
+    let reported = earlier.iter().filter_map(|(_, error)| Some(format!("{:?}", error.span()?))).collect();
+    let linker = Linker { index, edition, materials, sink, reported };
     walk(chapter, |node, _| {
-        if let Node::Inline(Inline::Mention(mention)) = node {
-            results.push(linker.mention(mention).map(|text| mention.text = text));
+        if let Node::Inline(Inline::Mention(mention)) = node
+            && !mention.items.is_empty()
+        {
+            mention.text = linker.mention(std::mem::take(&mut mention.items), mention.bracketed);
         }
     });
-    all(results)
+}
+
+/// Joins neighbouring texts, and drops empty ones.
+pub fn join_text(inlines: &mut Vec<Inline>) {
+    inlines.dedup_by(|next, last| match (last, next) {
+        (Inline::Text(last), Inline::Text(next)) => {
+            last.push_str(next);
+            true
+        }
+        _ => false,
+    });
+    inlines.retain(|inline| !matches!(inline, Inline::Text(text) if text.is_empty()));
+}
+
+/// A prefix, with the space that parts it from what follows.
+pub fn spaced(mut prefix: Vec<Inline>) -> Vec<Inline> {
+    let is_open = match prefix.last() {
+        Some(Inline::Text(text)) => {
+            text.is_empty() || text.ends_with(|c: char| c.is_whitespace() || "([“‘".contains(c))
+        }
+        last => last.is_none(),
+    };
+    prefix.extend((!is_open).then(|| Inline::Text(" ".into())));
+    prefix
 }
 
 struct Linker<'a> {
     index: &'a Index,
-    citations: &'a BTreeMap<String, Citation>,
     edition: Edition,
     materials: &'a Materials<'a>,
+    sink: &'a Diagnostics,
+    /// The places that have been reported already.
+    reported: HashSet<String>,
 }
 
 impl Linker<'_> {
-    fn mention(&self, mention: &mut Mention) -> Result<Vec<Inline>> {
-        let cites = mention.bracketed && mention.items.iter().any(|item| self.citations.contains_key(&item.key));
-        let mut text = Vec::new();
-        for (position, item) in mention.items.iter_mut().enumerate() {
-            let lead = match (position, cites) {
-                (0, true) => "(",
-                (0, false) => "",
-                (_, true) => "; ",
-                (_, false) => ", ",
+    fn mention(&self, items: Vec<MentionItem>, bracketed: bool) -> Vec<Inline> {
+        let is_text = |item: &MentionItem| item.is_doubtful && self.find(&item.key).is_none();
+        let keeps_brackets = bracketed && items.iter().all(is_text);
+        let words = |words: &str| Inline::Text(words.to_owned());
+        let mut text = Vec::from_iter(keeps_brackets.then(|| words("[")));
+        for (position, mut item) in items.into_iter().enumerate() {
+            let link = if is_text(&item) {
+                Some(self.as_text(&mut item, bracketed))
+            } else {
+                self.sink.accept(self.link(&mut item))
             };
-            let (words, target) = self.item(item, mention.bracketed)?;
-            let link = Inline::Link { target, content: vec![Inline::Text(words)] };
-            text.push(Inline::Text(lead.into()));
-            text.append(&mut item.prefix);
-            text.push(link);
-            text.append(&mut item.suffix);
+            text.extend((position > 0).then(|| words(if keeps_brackets { "; " } else { ", " })));
+            text.extend(spaced(item.prefix).into_iter().chain(link).chain(item.suffix));
         }
-        text.extend(cites.then(|| Inline::Text(")".into())));
-        Ok(text)
+        text.extend(keeps_brackets.then(|| words("]")));
+        text
     }
 
-    fn item(&self, item: &MentionItem, bracketed: bool) -> Result<(String, Target)> {
-        if let Some(Citation { authors, year, target }) = self.citations.get(&item.key) {
-            let words = match (item.short, bracketed) {
-                (true, _) => year.clone(),
-                (false, true) => format!("{authors}, {year}"),
-                (false, false) => format!("{authors} ({year})"),
-            };
-            return Ok((words, target.clone()));
+    /// What names nothing, and may never have been meant to, stays as it was typed. Only the like of `@5pm` is no fault.
+    fn as_text(&self, item: &mut MentionItem, bracketed: bool) -> Inline {
+        let typed = item.span.text();
+        let is_innocent = !bracketed && item.key.len() < 8 && typed.strip_prefix('@') == Some(&item.key);
+        if !is_innocent {
+            self.sink.warn(self.once(self.unknown(item), item).note("it is printed as text"));
         }
-        let Entry { chapter, label, name, is_equation } = self.entry(&item.key, &item.span)?;
-        let words = match &label.number {
-            Some(number) if item.short && *is_equation => Some(format!("({number})")),
-            Some(number) if item.short => Some(number.clone()),
+        join_text(&mut item.suffix);
+        if let Some(Inline::Text(locator)) = item.suffix.first_mut().filter(|_| !bracketed) {
+            *locator = locator.replacen(", ", " [", 1);
+            item.suffix.push(Inline::Text("]".into()));
+        }
+        let minus = if item.short && bracketed { "-" } else { "" };
+        // Where a computed value is part of the key, the key holds it and the source does not.
+        Inline::Text(if typed.contains(&item.key) {
+            format!("{minus}{typed}")
+        } else {
+            format!("{minus}@{}", item.key)
+        })
+    }
+
+    fn link(&self, item: &mut MentionItem) -> Result<Inline> {
+        let entry = self.find(&item.key).ok_or_else(|| self.once(self.unknown(item), item));
+        let Entry { chapter, label, name, is_equation } = entry?;
+        let words = match (&label.number, &label.title) {
+            (Some(number), _) if item.short && *is_equation && !item.span.text().starts_with(r"\ref") => {
+                Some(format!("({number})"))
+            }
+            (Some(number), _) if item.short => Some(number.clone()),
+            (Some(number), Some(title)) => {
+                let own = take_word(&mut item.prefix, title.trim_end_matches(number.as_str()).trim_end());
+                Some(own.map_or(title.clone(), |word| format!("{word}\u{a0}{number}")))
+            }
             _ => label.title.clone().or(name.clone()),
         };
         let unnumbered = || {
-            item.span
-                .error(format!("`{}` has no number", label.id))
-                .hint("give it a prefix such as `fig-`, `tbl-` or `eq-`")
+            let error = item.span.error(format!("`{}` has no number", label.id));
+            self.once(error.hint("give it a prefix such as `fig-`, `tbl-` or `eq-`"), item)
         };
-        Ok((
-            words.ok_or_else(unnumbered)?,
-            Target::Anchor { id: label.id.clone(), chapter: chapter.clone(), span: None },
-        ))
+        let target = Target::Anchor { id: label.id.clone(), chapter: chapter.clone(), span: None };
+        Ok(Inline::Link { target, content: vec![Inline::Text(words.ok_or_else(unnumbered)?)] })
     }
 
     /// `@Fig-a` is `@fig-a`, as at the start of a sentence in Quarto.
-    fn entry(&self, id: &str, span: &Span) -> Result<&Entry> {
-        let lowered =
-            id.split_once('-').map(|(prefix, rest)| format!("{}-{rest}", prefix.to_lowercase())).unwrap_or_default();
-        self.index.entries.get(id).or(self.index.entries.get(&lowered)).ok_or_else(|| self.unknown(id, span))
+    fn find(&self, id: &str) -> Option<&Entry> {
+        let lowered = || id.split_once('-').map(|(prefix, rest)| format!("{}-{rest}", prefix.to_lowercase()));
+        self.index.entries.get(id).or_else(|| self.index.entries.get(&lowered()?))
     }
 
-    fn unknown(&self, id: &str, span: &Span) -> Error {
+    fn once(&self, error: Error, item: &MentionItem) -> Error {
+        if self.reported.contains(&format!("{:?}", item.span)) { Error::reported() } else { error }
+    }
+
+    fn unknown(&self, MentionItem { key, span, .. }: &MentionItem) -> Error {
+        let Ok(works) = self.materials.bibliography.database() else { return Error::reported() };
         if self.edition == Edition::Student {
-            return span
-                .error(format!("`{id}` is not in the student edition"))
-                .hint("only a solution may refer to what is inside a solution");
+            return links::missing(key, self.index, self.edition, span);
         }
-        let is_reference =
-            span.text().starts_with('[') || id.split_once('-').is_some_and(|(prefix, _)| noun_for(prefix).is_some());
-        let (what, otherwise) = if is_reference {
+        let has_prefix = key.split_once('-').is_some_and(|(prefix, _)| self.materials.words.noun(prefix).is_some());
+        let (what, otherwise) = if has_prefix || !span.text().contains('@') {
             ("reference", "no label has this id")
         } else {
             ("citation", r"no BibTeX entry has this key; write `\@` for an at sign")
         };
-        let meant = closest(id, self.index.entries.keys().chain(self.materials.bibliography.0.keys()));
-        span.error(format!("unknown {what} `{id}`"))
+        let meant = closest(key, self.index.entries.keys().chain(works.keys()));
+        span.error(format!("unknown {what} `{key}`"))
             .hint(meant.map_or(otherwise.to_owned(), |meant| format!("did you mean `{meant}`?")))
     }
+}
+
+/// Takes from the end of a prefix the author's own word for `noun`: "Fig" in `[see Fig @fig-a]`, or "Diagram" in
+/// `[Diagram @fig-a]`, but not "See" in `[See @fig-a]`.
+fn take_word(prefix: &mut Vec<Inline>, noun: &str) -> Option<String> {
+    join_text(prefix);
+    let is_alone = prefix.len() == 1;
+    let Some(Inline::Text(text)) = prefix.last_mut() else { return None };
+    let word = text.split_whitespace().next_back()?.to_owned();
+    let start = text.trim_end().len() - word.len();
+    let (bare, noun) = (word.trim_end_matches('.').to_lowercase(), noun.to_lowercase());
+    let is_capitalised = word.starts_with(char::is_uppercase);
+
+    let stem = bare.strip_suffix('s').filter(|stem| !stem.is_empty()).unwrap_or(&bare);
+    let mut letters = noun.chars();
+    let is_contracted = stem.chars().next() == noun.chars().next() && stem.chars().all(|c| letters.any(|own| own == c));
+    let is_short = is_contracted && (is_capitalised || word.ends_with('.') || noun.starts_with(stem) && stem != "the");
+    let is_other =
+        is_alone && text[..start].trim().is_empty() && is_capitalised && bare.chars().all(char::is_alphabetic);
+    let is_noun =
+        (is_short || is_other || word.starts_with('§')) && !LEAD_INS.split(' ').any(|lead_in| lead_in == bare);
+    is_noun.then(|| text.truncate(start))?;
+    Some(word)
 }

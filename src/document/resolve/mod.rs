@@ -28,10 +28,10 @@ pub fn resolve(chapters: &[Chapter], edition: Edition, materials: &Materials, si
     }
     let mut index = numbering::number(&mut chapters, materials, sink);
     links::follow(&mut chapters, &index, edition, sink);
-    let Some(citations) = sink.accept(citations::list(&mut chapters, materials, &mut index)) else { return Vec::new() };
+    citations::list(&mut chapters, materials, &mut index, sink);
     for chapter in &mut chapters {
         formulas::fill_references(chapter, &index, edition, sink);
-        sink.accept(mentions::link(chapter, &index, &citations, edition, materials));
+        mentions::link(chapter, &index, edition, materials, sink);
     }
     for chapter in &mut chapters {
         chapter.inventory = inventory::take(chapter);
