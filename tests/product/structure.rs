@@ -247,3 +247,10 @@ fn a_table_may_lack_its_head_or_its_rows() {
     notes.both_show("one", &["Head alone And rows 12 only 345"]);
     assert_eq!(notes.markup("one").matches("<thead>").count(), 1);
 }
+
+#[test]
+fn eqref_gives_a_number_in_brackets_and_ref_gives_it_bare() {
+    let notes =
+        built("## Steps {#sec-a}\n\n$$a \\label{eq:a}$$\n\nBy \\eqref{eq:a}, (\\ref{eq:a}), @eq:a and \\ref{sec-a}.");
+    notes.both_show("one", &["By (1.1), (1.1), Equation 1.1 and 1.1."]);
+}
