@@ -37,7 +37,9 @@ impl Parser<'_> {
                 let limits = if symbols::is_integral(c) { Limits::Never } else { Limits::InDisplay };
                 draft.push_with_limits(Atom::new(Class::Operator, Node::Large(c)), limits);
             }
-            Command::Symbol(_, '÷') if self.vector_follows() => self.input.put_back(token.spelling(r"\@divergence")?),
+            Command::Symbol(_, '÷') if self.is_divergence(draft) => {
+                self.input.put_back(token.spelling(r"\@divergence")?)
+            }
             Command::Symbol(class, c) => draft.push(self.font.atom(class, c)),
             Command::Function(limits) => {
                 let name = token.command().unwrap_or_default().to_owned();
@@ -171,10 +173,20 @@ impl Parser<'_> {
         }
     }
 
-    /// Nothing is divided by a vector, so before one `\div` is the divergence of the physics package.
-    fn vector_follows(&self) -> bool {
+    /// `\div` is the divergence of the physics package where it cannot divide: before a vector, or with no dividend.
+    fn is_divergence(&self, draft: &Draft) -> bool {
         let next = self.input.ahead().take(4).find(|token| !matches!(token.kind, Kind::Char(' ' | '{' | '(')));
-        matches!(next.and_then(Token::command), Some("vb" | "va" | "vu" | "vec" | "grad" | "curl"))
+        let lacks_dividend = match draft.atoms.last() {
+            // After a bar, `÷ n` says what is done to both sides of an equation.
+            Some(Atom { node: Node::Symbol(sign), .. }) if sign == "∣" => false,
+            Some(last) => matches!(last.class, Class::Relation | Class::Binary | Class::Operator),
+            None => self.place == Place::Display && self.depth == 1,
+        };
+        next.is_some_and(|next| match (&next.kind, next.command()) {
+            (_, Some("vb" | "va" | "vu" | "vec" | "grad" | "curl")) => true,
+            (Kind::Char('a'..='z' | 'A'..='Z'), _) | (_, Some("mathbf" | "bm" | "boldsymbol")) => lacks_dividend,
+            _ => false,
+        })
     }
 
     /// The physics package writes sin²(x) as `\sin[2](x)`.

@@ -26,10 +26,13 @@ fn physics_and_braket_set_what_their_manuals_show() {
         (r"\expval{A}{\psi}", r"\left\langle\psi\middle|A\middle|\psi\right\rangle"),
         (r"\mqty(a&b\\c&d)", r"\begin{pmatrix}a&b\\c&d\end{pmatrix}"),
         (r"\div\vb{E}", r"\bm\nabla\bm\cdot\mathbf E"),
+        (r"\div E+\div{B}", r"\divergence E+\divergence{B}"),
+        (r"\bra{a}\ket{b}", r"\braket{a|b}"),
         (r"\sin[2](x)", r"\sin^2(x)"),
     ] {
         assert_same(command, meaning);
     }
+    assert_eq!(text(r"a \div b \mid \div n \xrightarrow{\div n} c").matches('÷').count(), 3);
     assert_eq!(text(r"6 \div (2) + \cos[t](x)"), "6 ÷ (2) + cos[t](x)");
 }
 
@@ -115,6 +118,7 @@ fn words_in_a_script_are_wrapped_for_firefox() {
 }
 
 #[test]
-fn the_longest_formula_fits_in_a_pdf() {
-    assert_typst_accepts(&[parsed(&"1".repeat(MAX_BYTES), true)]);
+fn the_longest_formulas_fit_in_a_pdf() {
+    let words = format!(r"\text{{{}}}", "a ".repeat(MAX_BYTES / 2 - 4));
+    assert_typst_accepts(&[parsed(&"1".repeat(MAX_BYTES), true), parsed(&words, true)]);
 }

@@ -143,11 +143,14 @@
     let free = calc.max(em, room.width - beside)
     let factor = if width > free { free / width } else { 1 }
     let indent = calc.max(0pt, calc.min((room.width - width) / 2, free - width))
+    // Tags shrink only as far as they must to stay clear of one another.
+    let tag-factor = calc.min(1, 1.4 * factor)
     block(width: room.width, height: factor * height, {
       place(top + left, dx: indent, std.scale(factor * 100%, origin: top + left, cells))
       for ((tag, is-counted), baseline) in tags.zip(baselines) {
         let shown = if is-counted [#texInked(tag)<line-number>] else { texInked(tag) }
-        place(top + right, dy: factor * baseline - texExtent(tag).ascent, shown)
+        let shown = std.scale(tag-factor * 100%, origin: top + right, shown)
+        place(top + right, dy: factor * baseline - tag-factor * texExtent(tag).ascent, shown)
       }
     })
   }))

@@ -19,6 +19,9 @@ use crate::math::tree::{
 /// A formula as short as `1/(1 - \beta)` reads badly across two lines.
 const MOST_ATOMS_KEPT_TOGETHER: usize = 8;
 
+/// The most characters in one string. Typst's time grows as the square of a string's length, and PDF/A limits it.
+const LONGEST_STRING: usize = 250;
+
 pub fn formula(row: &[Atom], style: Style) -> String {
     if style == Style::Display || row.len() <= MOST_ATOMS_KEPT_TOGETHER {
         return self::row(row, style);
@@ -123,8 +126,8 @@ fn node(node: &Node, style: Style) -> String {
             Ok(c) => escaped(c),
             Err(_) => format!("#std.symbol({})", string(text)),
         },
-        Node::Number(text) | Node::Word(text) => format!("std.math.upright({})", string(text)),
-        Node::Text(text, style) => words(text, *style),
+        Node::Number(text) | Node::Word(text) => in_pieces(text, |text| format!("std.math.upright({})", string(text))),
+        Node::Text(text, style) => in_pieces(text, |text| words(text, *style)),
         Node::Reference(_, style) => words(UNRESOLVED, *style),
         Node::Large(c) => escaped(*c),
         Node::Big(c, height) => format!("texSized({},#{})", escaped(*c), Em(*height)),
@@ -172,6 +175,14 @@ fn node(node: &Node, style: Style) -> String {
         Node::Enclosed(enclosure, body) => enclosed(*enclosure, &row(body, style), style),
         Node::Table(table) => self::table(table),
     }
+}
+
+fn in_pieces(text: &str, write: impl Fn(&str) -> String) -> String {
+    if text.chars().count() <= LONGEST_STRING {
+        return write(text);
+    }
+    let pieces = text.chars().chunks(LONGEST_STRING);
+    pieces.into_iter().map(|piece| format!("texOrd({})", write(&piece.collect::<String>()))).collect()
 }
 
 fn words(text: &str, style: TextStyle) -> String {
