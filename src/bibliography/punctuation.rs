@@ -57,8 +57,8 @@ fn join(last: &mut String, next: &mut String, stops_inside_quotes: bool) {
             }
             continue;
         }
-        // A date keeps the space before a day that it lacks.
-        if c == ';' && next.is_empty() {
+        // A space is left after a last initial, and before a day that a date lacks.
+        if ",;".contains(c) && next.is_empty() {
             last.truncate(last.trim_end_matches(' ').len());
         }
         let end = if next.is_empty() { &mut *last } else { &mut *next };

@@ -12,6 +12,7 @@ pub const ACCENTS: &[(&str, char)] = &[
     (".", '\u{307}'),
     ("\"", '\u{308}'),
     ("r", '\u{30a}'),
+    ("ocirc", '\u{30a}'),
     ("H", '\u{30b}'),
     ("v", '\u{30c}'),
     ("d", '\u{323}'),
@@ -105,8 +106,8 @@ pub const SYMBOLS: &[(&str, &str)] = &[
     ("textonehalf", "½"),
     ("texttwosuperior", "²"),
     ("textthreesuperior", "³"),
-    (", ; : \\ space nobreakspace thinspace enspace quad newblock newline", " "),
-    ("- / @ ! relax protect unskip ignorespaces xspace nobreak allowbreak", ""),
+    (", ; : \\ space nobreakspace thinspace enspace quad newblock newline par", " "),
+    ("- / @ ! relax protect unskip ignorespaces aftergroup xspace nobreak allowbreak", ""),
     // Whatever these would set is set as the text around it is.
     ("text textrm textsf texttt textup textmd textnormal mbox hbox NoCaseChange natexlab", ""),
     ("rm sf tt upshape rmfamily sffamily ttfamily normalfont small footnotesize", ""),

@@ -1,4 +1,4 @@
-//! Where a test says so, its expected text is what `pandoc --citeproc` 2.17 gives with the same style.
+//! Where a test says so, its expected text is what `pandoc --citeproc` 2.17 gives with the style of that name.
 
 use hayagriva::archive::{self, ArchivedStyle};
 use hayagriva::citationberg::{self, StyleClass};
@@ -77,7 +77,8 @@ fn the_exports_of_common_tools_are_read() {
         entry(
             " @article{a, title={ImageNet classification with <i>deep</i> convolutional neural networks}, volume={60}, \
              url={http://dx.doi.org/10.1145/3065386}, DOI={10.1145/3065386}, number={6}, journal={Comm. &amp; ACM}, \
-             author={Krizhevsky, Alex and Sutskever, Ilya and Hinton, Geoffrey E.}, year={2017}, month=May, pages={84–90} }"
+             author={Krizhevsky, Alex and Sutskever, Ilya and Hinton, Geoffrey E.}, year={2017}, \
+             month=May, pages={84–90} }"
         ),
         "Alex Krizhevsky, Ilya Sutskever and Geoffrey E. Hinton (2017). ImageNet classification with deep \
          convolutional neural networks. Comm. & ACM, 60(6), 84–90. doi:10.1145/3065386"
@@ -139,6 +140,7 @@ fn a_fault_in_a_cited_entry_is_located() {
         ("@string{x=x}@misc{a, title=x}", "Error 0.bib:1:11 the abbreviation `x` is defined by itself"),
         ("@misc{a,\n title={An \\apj}}", "Error 0.bib:2:12 unknown command `\\apj` in this entry"),
         ("@misc{a, title={T},\n subtitle={\\apj}}", "Warning 0.bib:2:12 unknown command `\\apj` in this entry"),
+        ("@misc{a, note={A \\par \\cite{b}}}", "Warning 0.bib:1:23 unknown command `\\cite` in this entry"),
         ("@misc{a, title={caf\u{fffd}}}", "Error 0.bib:1:20 this is not UTF-8 text"),
         ("@misc{a, title={\u{f0000}}}", "Error 0.bib:1:10 the character U+F0000 cannot be printed"),
         ("@misc{a, title={1}}\n@misc{a, title={2}}", "Warning 0.bib:2:7 another entry has the key `a`"),
@@ -162,7 +164,8 @@ fn files_made_to_explode_are_refused() {
 #[test]
 fn abbreviations_are_found_in_any_case_and_file() {
     let files = [
-        "@string{j = {Old}} @string{j = J # { and New}}\n@article(a, author=Who, title=\"A {\"}T\", journal=j, year=1999)",
+        "@string{j = {Old}} @string{j = J # { and New}}\n\
+         @article(a, author=Who, title=\"A {\"}T\", journal=j, year=1999)",
         "@STRING{WHO = \"A. Author\"} @string{j = {Other}}",
     ];
     assert_eq!(print("", "en", &files, &["a"]).entries, ["A. Author (1999). A \"T. Old and New."]);
@@ -224,7 +227,7 @@ fn every_set_of_works_that_would_be_cited_alike_gets_letters() {
 #[test]
 fn the_default_style_speaks_the_language() {
     let file = "@book{a, author={A and B}, title={T}}";
-    assert_eq!(print("", "fr", &[file], &["@a"]).citations, ["A et B (s.\u{a0}d.)".replace('\u{a0}', " ")]);
+    assert_eq!(print("", "fr", &[file], &["@a"]).citations, ["A et B (s. d.)"]);
     assert_eq!(print("", "de-CH", &[file], &["a"]).citations, ["(A und B, o. J.)"]);
 }
 
@@ -269,9 +272,12 @@ fn years_are_merged_and_titles_recased() {
     let printed = print("apa", "en", &[&five_books()], &["z;s2;s1;a", "@s1, p. 33"]);
     assert_eq!(printed.citations, ["(Amari, 2016; Smith, 2010, 2012; Zhu, 2015)", "Smith (2010, p. 33)"]);
     assert_eq!(printed.entries[0], "Amari, S. (2016). Ta.");
-    let edited = print("chicago-author-date", "en", &["@book{a, editor={Zhu, D}, title={T}, year=2015}"], &["a"]);
-    assert_eq!((&*edited.citations[0], &*edited.entries[0]), ("(Zhu 2015)", "Zhu, D, ed. 2015. T."));
-    let file = "@article{a, author={Author, A}, title={A Note on {Bayes} and {de novo} Design: The End}, journal={J}, year=2000}";
+    let edited = print("chicago-author-date", "en", &["@book{a, editor={Zhu, D.}, title={T}, year=2015}"], &["a"]);
+    let bare = print("chicago-author-date", "en", &["@book{a, editor={Zhu, D}, title={T}, year=2015}"], &["a"]);
+    assert_eq!(bare.entries, edited.entries);
+    assert_eq!((&*edited.citations[0], &*edited.entries[0]), ("(Zhu 2015)", "Zhu, D., ed. 2015. T."));
+    let file = "@article{a, author={Author, A}, title={A Note on {Bayes} and {de novo} Design: The End}, \
+        journal={J}, year=2000}";
     let entry = |style| print(style, "en", &[file], &["a"]).entries.remove(0);
     assert_eq!(entry("apa"), "Author, A. (2000). A note on Bayes and de novo design: The end. J.");
     assert_eq!(entry("chicago-author-date"), "Author, A. 2000. “A Note on Bayes and de novo Design: The End.” J.");
@@ -290,7 +296,9 @@ fn what_students_do_not_get_is_numbered_last() {
 #[test]
 fn every_bundled_style_cites_and_lists_each_work() {
     for style in ArchivedStyle::all() {
-        if matches!(style.get(), citationberg::Style::Independent(csl) if csl.settings.class == StyleClass::InText && csl.bibliography.is_some())
+        if let citationberg::Style::Independent(csl) = style.get()
+            && csl.settings.class == StyleClass::InText
+            && csl.bibliography.is_some()
         {
             let name = style.names()[0];
             let printed = print(name, "en", &[&five_books()], &["z", "s1", "s2", "a;b"]);

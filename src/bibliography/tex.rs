@@ -236,7 +236,10 @@ impl<'b> Reader<'_, 'b> {
             Some(formula) => self.insert(Insert::Math(formula)),
             None => {
                 let error = Error::new(format!("unknown command `\\{name}` in this entry"));
-                self.fault(error.hint("write out what it stands for"), &format!("\\{name}"))
+                self.fault(
+                    error.hint("write out what it stands for, or define it under [macros]"),
+                    &format!("\\{name}"),
+                )
             }
         }
     }

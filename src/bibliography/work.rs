@@ -63,9 +63,9 @@ const GENRES: [(&str, &str); 6] = [
     ("resreport", "Research report"),
 ];
 
-/// A fault in one of these is an error. In a lesser field, such as `address`, it is a warning.
+/// A fault in one of these is an error. Elsewhere, as in the `note` where Zotero puts whole pages, it is a warning.
 const MAIN_FIELDS: &str = "author title year date journal journaltitle booktitle series volume number pages edition \
-    publisher school institution organization howpublished note";
+    publisher school institution organization howpublished";
 
 pub struct Work {
     pub key: String,
@@ -294,7 +294,9 @@ impl Reader<'_> {
         {
             self.sink.warn(self.record.fields["month"].span.error("this month is not understood, and is left out"));
         }
-        for (variable, date) in [("issued", Some(&date)), ("accessed", accessed.as_ref())] {
+        let original = self.text(&["origdate", "origyear"]).map(|text| Date::read(&text));
+        let dates = [("issued", Some(&date)), ("accessed", accessed.as_ref()), ("original-date", original.as_ref())];
+        for (variable, date) in dates {
             self.variables.extend(date.and_then(Date::for_csl).map(|date| (variable.to_owned(), Value::Date(date))));
         }
         self.set("status", date.year_text.clone().filter(|_| date.parts.is_empty()));

@@ -118,3 +118,13 @@ fn what_may_be_no_key_stays_text_and_earns_a_warning_unless_it_is_short() {
     assert_contains(&outcome.stderr, &["warning: unknown citation `2016arXiv1609`"]);
     assert_eq!(outcome.stderr.matches("warning").count(), 1, "{}", outcome.stderr);
 }
+
+#[test]
+fn a_new_style_file_changes_the_text_and_computes_nothing_again() {
+    let notes = citing("See [@amari] on {{ lab.minus }}.", "own.csl");
+    notes.write("own.csl", NUMBERS);
+    notes.run(&["build", "--format", "html"]).succeeds();
+    notes.edit("own.csl", "prefix=\"{\"", "prefix=\"{no. \"");
+    notes.run(&["build", "--format", "html"]).exits(0, &["(0 computed"]);
+    assert_contains(&notes.markup("one"), &["See {no. "]);
+}

@@ -80,7 +80,7 @@ impl Linker<'_> {
         text
     }
 
-    /// What names nothing, and may never have been meant to, stays as it was typed. Only the like of `@5pm` is no fault.
+    /// A doubtful key that names nothing stays as it was typed, with a warning unless it is as short as `@5pm`.
     fn as_text(&self, item: &mut MentionItem, bracketed: bool) -> Inline {
         let typed = item.span.text();
         let is_innocent = !bracketed && item.key.len() < 8 && typed.strip_prefix('@') == Some(&item.key);
