@@ -24,7 +24,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use label::LabelPart;
-pub use numbering::{Line, Name, Numbering, ResolvedLine};
+pub use numbering::{Name, Numbering, ResolvedLine};
 pub use write::runs::TextRun;
 
 use crate::number::Number;

@@ -1,6 +1,7 @@
 use itertools::Itertools;
 
 use super::*;
+use crate::math::numbering::Line;
 
 /// Each line as its label, then `#` if it is counted, or its tag.
 fn lines(latex: &str) -> String {
