@@ -139,9 +139,10 @@ impl Style {
         let mut as_written = csl.clone();
         let citation = &mut as_written.citation;
         (citation.sort, citation.collapse, citation.cite_group_delimiter) = (None, None, None);
-        // In "(6, p. 3,7)" the next work would read as a page.
-        if let Some(delimiter) = citation.layout.delimiter.as_mut().filter(|delimiter| *delimiter == ",") {
-            *delimiter = "; ".into();
+        // In "(6, p. 3,7)" the next work would read as a page. In "[6, p. 3], [7]" it would not.
+        let is_unclear = |delimiter: &str| delimiter == "," || delimiter == ", " && citation.layout.prefix.is_some();
+        if is_numeric && citation.layout.delimiter.as_deref().is_some_and(is_unclear) {
+            citation.layout.delimiter = Some("; ".into());
         }
         Self { csl, as_written, default, locale, locales, is_default, is_numeric, is_sorted, has_letters, has_locators }
     }

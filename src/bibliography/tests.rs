@@ -264,6 +264,8 @@ fn numbers_are_sorted_and_joined_into_ranges() {
 fn prose_names_the_authors_and_no_page_is_lost() {
     assert_eq!(print("ieee", "en", &[&five_books()], &["@z, p. 33"]).citations, ["Zhu [1, p. 33]"]);
     assert_eq!(print("nature", "en", &[&five_books()], &["z, 33;a"]).citations, ["1, p. 33; 2"]);
+    let printed = print("springer-lecture-notes-in-computer-science", "en", &[&five_books()], &["z, p. 33;a"]);
+    assert_eq!(printed.citations, ["[1, p. 33; 2]"]);
 }
 
 /// As Pandoc gives them.
