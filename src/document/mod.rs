@@ -10,6 +10,8 @@ mod resolve;
 mod syntax;
 mod table;
 mod template;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod walk;
 mod words;

@@ -73,6 +73,11 @@ impl Error {
         self.0.first().map_or("", |problem| &problem.message)
     }
 
+    #[cfg(test)]
+    pub fn first_hint(&self) -> Option<&str> {
+        self.0.first()?.hint.as_deref()
+    }
+
     /// The place of the first problem.
     pub fn span(&self) -> Option<&Span> {
         self.0.first()?.span.as_ref()

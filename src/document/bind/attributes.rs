@@ -64,8 +64,8 @@ impl Binder<'_> {
 }
 
 impl Attributes {
-    pub fn without(mut self, keys: &[&str]) -> Self {
-        self.pairs.retain(|(key, _)| !keys.contains(&key.value.as_str()));
+    pub fn with_only(mut self, keys: &[&str]) -> Self {
+        self.pairs.retain(|(key, _)| keys.contains(&key.value.as_str()));
         self
     }
 

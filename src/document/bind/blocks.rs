@@ -82,10 +82,6 @@ impl<'a> Binder<'a> {
         if content.is_empty() && !self.is_damaged {
             return Err(span.error("this heading has no text"));
         }
-        if let Some(label) = attributes.label.as_ref().filter(|label| label.prefix() == "sol") {
-            let warning = label.span.error("an id on a heading makes no solution, so students see this section");
-            self.sink.warn(warning.hint("put the answer inside `::: {.solution}`"));
-        }
         self.appendix_marks.extend(attributes.has_class("appendix").then(|| span.clone()));
         let numbered = !attributes.has_class("unnumbered");
         Ok(Block::Heading(Heading {

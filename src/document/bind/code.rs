@@ -6,12 +6,14 @@ use crate::document::printed::Shown;
 use crate::document::syntax::Text;
 use crate::document::syntax::tree::AttributeList;
 use crate::document::tree::Block;
-use crate::source::{Located, Result, Source, Span};
+use crate::source::{Located, Result, Severity, Source, Span};
 
 const INCLUDE_KEYS: [&str; 3] = ["include", "start-line", "end-line"];
 
+/// These mean what they would on a `:::` block around the code, as the id and the classes do.
+const BLOCK_KEYS: [&str; 5] = ["lst-cap", "when-profile", "unless-profile", "when-format", "unless-format"];
+
 impl Binder<'_> {
-    /// All other attributes mean what they would on a `:::` block around the code.
     pub(super) fn code(
         &mut self,
         language: &str,
@@ -32,7 +34,12 @@ impl Binder<'_> {
             }
         }
         let code = Block::Code { language: language.to_owned(), text };
-        Ok(self.div(&attributes.without(&INCLUDE_KEYS), vec![code]))
+        // A misspelt condition would change who sees the code.
+        if let Err(fault) = attributes.allow_keys(&[&INCLUDE_KEYS[..], &BLOCK_KEYS].concat()) {
+            let is_conditional = attributes.audience().is_ok_and(|audience| audience.is_some());
+            self.sink.add(if is_conditional { Severity::Error } else { Severity::Warning }, fault);
+        }
+        Ok(self.div(&attributes.with_only(&BLOCK_KEYS), vec![code]))
     }
 
     fn included(&self, file: &Located<String>, attributes: &Attributes) -> Result<String> {

@@ -120,7 +120,7 @@ impl<'a> Scanner<'a> {
             }),
             b'{' => AttributeList::read(self.text, at).map(|(list, end)| (Atom::Attributes(list), end)),
             b']' if rest.starts_with("](") => closing(&rest[1..], b'(', b')')
-                .filter(|&close| !rest[..close].contains([' ', '|']))
+                .filter(|&close| !rest[..=close].contains([' ', '|']))
                 .map(|close| (Atom::Address, at + close + 2)),
             _ => None,
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use itertools::{EitherOrBoth, Itertools};
+use itertools::Itertools;
 
 use super::atoms::run_length;
 use super::lines::{CODE_INDENT, Line, Reader};
@@ -134,21 +134,20 @@ impl<'a> Reader<'a> {
         AttributeList::empty(span)
     }
 
-    /// An opener and a closer that both lack a partner are one fault.
+    /// An opener and a later closer that both lack a partner are one fault.
     pub fn report_unpaired_fences(&mut self) {
-        let unclosed = self.unclosed_divs.iter().filter(|_| !self.is_cut_short);
-        for pair in unclosed.zip_longest(&self.stray_closers) {
-            self.log.error(match pair {
-                EitherOrBoth::Both(opener, closer) if opener.range.start < closer.range.start => closer
+        self.unclosed_divs.sort_by_key(|opener| opener.range.start);
+        let mut openers = self.unclosed_divs.iter().peekable();
+        for closer in &self.stray_closers {
+            self.log.error(match openers.next_if(|opener| opener.range.start < closer.range.start) {
+                Some(_) => closer
                     .error("this `:::` is not level with its partner")
                     .hint("indent both fences alike, in the same list item or quote"),
-                EitherOrBoth::Left(opener) => {
-                    opener.error("this `:::` block is never closed").hint("end it with a line of `:::`")
-                }
-                EitherOrBoth::Both(_, closer) | EitherOrBoth::Right(closer) => {
-                    closer.error("this `:::` closes no block").hint("a block opens with `::: {.name}`")
-                }
+                None => closer.error("this `:::` closes no block").hint("a block opens with `::: {.name}`"),
             });
+        }
+        for opener in openers.filter(|_| !self.is_cut_short) {
+            self.log.error(opener.error("this `:::` block is never closed").hint("end it with a line of `:::`"));
         }
     }
 }

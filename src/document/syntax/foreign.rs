@@ -102,7 +102,7 @@ pub fn check_lines(text: &Text, log: &mut Log) {
     }
 }
 
-/// The backslash at `at` escapes nothing. Says whether it begins a command that has no place outside math.
+/// The backslash at `at` escapes nothing. Says whether it begins a formula's command, which has no place outside math.
 pub fn check_command(text: &Text, at: usize, is_told: bool, log: &mut Log) -> bool {
     let name = text[at + 1..].split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
     let (span, after) = (text.span(at..at + 1 + name.len()), &text[at + 1 + name.len()..]);
@@ -110,13 +110,14 @@ pub fn check_command(text: &Text, at: usize, is_told: bool, log: &mut Log) -> bo
         report(&span, &format!("LaTeX's `{environment}` outside math"), environment, log);
     } else if spelling(name).is_some() && after.starts_with(['{', '[', '*', ' ']) || name == "solution" {
         report(&span, &format!(r"LaTeX's `\{name}`"), name, log);
-    } else if name.is_empty() || name == "end" || text[..at].ends_with(|c: char| c.is_alphanumeric() || c == ':') {
-        return false;
-    } else if !is_told {
-        let warning = span.error(format!(r"`\{name}` stands outside math, and is printed as it is"));
-        log.warn(warning.hint("a formula has no space just inside its dollars"));
+    } else if !(name.is_empty() || name == "end" || text[..at].ends_with(|c: char| c.is_alphanumeric() || c == ':')) {
+        if !is_told {
+            let warning = span.error(format!(r"`\{name}` stands outside math, and is printed as it is"));
+            log.warn(warning.hint("a formula has no space just inside its dollars"));
+        }
+        return true;
     }
-    true
+    false
 }
 
 /// The brace at `at` opens no attribute list.

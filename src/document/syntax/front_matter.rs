@@ -86,7 +86,7 @@ fn located(title: &str, yaml: &Text, mut at: usize) -> Option<Text> {
             is_wanted(c) || escapes && !yaml[..at + offset].ends_with('\\')
         })?;
         at += offset;
-        if at > stretch.end {
+        if at > stretch.end || !is_wanted(found) {
             located.push_slice(yaml, std::mem::replace(&mut stretch, at..at));
         }
         if is_wanted(found) {

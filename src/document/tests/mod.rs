@@ -1,0 +1,58 @@
+//! The front end, in process: from the text of a book to its resolved tree and its diagnostics.
+
+mod cases;
+mod outline;
+mod properties;
+
+use indexmap::IndexMap;
+
+use super::{Chapter, Edition, Materials};
+use crate::findings::{Findings, Plot, Table, Value};
+use crate::project::PROJECT_FILE;
+use crate::project::tests::Folder;
+use crate::source::{Diagnostics, Severity};
+
+/// `lab` has the findings below; `absent` has none, as when a run fails.
+const RUNS: &str = "[run.lab]\ncommand = ['lab']\n[run.absent]\ncommand = ['absent']\n";
+
+fn findings() -> IndexMap<String, Findings> {
+    let mut lab = Findings::default()
+        .value("n", 688_i64)
+        .value("minus", -3_i64)
+        .value("loss", 0.125)
+        .value("none", Value::List(Vec::new()))
+        .value("word", "*a* $5 | `b` ø @c");
+    let rows = vec![vec![Value::Int(10), Value::Float(0.5)], vec![Value::Int(100), Value::Float(0.25)]];
+    lab.tables.insert("errors".into(), Table { columns: vec!["n".into(), "error".into()], rows });
+    lab.plots.insert("fit".into(), Plot::default());
+    IndexMap::from([("lab".to_owned(), lab)])
+}
+
+struct Outcome {
+    full: Vec<Chapter>,
+    student: Vec<Chapter>,
+    sink: Diagnostics,
+}
+
+impl Outcome {
+    fn has_errors(&self) -> bool {
+        self.sink.count(Severity::Error) > 0
+    }
+}
+
+/// Every `.md` file is a chapter, and a `companion.toml` adds settings.
+fn read(files: &[(&str, &str)]) -> Outcome {
+    let folder = Folder::with("", files);
+    let chapters: Vec<&str> = files.iter().map(|(name, _)| *name).filter(|name| name.ends_with(".md")).collect();
+    let settings = files.iter().find(|(name, _)| *name == PROJECT_FILE).map_or("", |(_, text)| text);
+    folder.write(PROJECT_FILE, &format!("title = 'T'\nchapters = {chapters:?}\n{settings}\n{RUNS}"));
+    folder.write("dot.svg", "<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'/>");
+    let (project, findings, sink) = (folder.load().unwrap(), findings(), Diagnostics::default());
+    sink.order_files(chapters.iter().map(|name| (*name).to_owned()));
+    let syntax = super::parse(&project, &sink);
+    let materials = Materials::gather(&project, &findings, &sink);
+    let bound = super::bind(&syntax, &materials, &sink);
+    let [full, student] =
+        [Edition::Full, Edition::Student].map(|edition| super::resolve(&bound, edition, &materials, &sink));
+    Outcome { full, student, sink }
+}
