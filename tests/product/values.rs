@@ -18,6 +18,15 @@ fn locked_fails_when_a_condition_or_a_loop_comes_out_differently() {
 }
 
 #[test]
+fn locked_fails_when_a_value_in_alt_text_changes() {
+    let notes = book("![](plot:lab.fit){fig-alt=\"It ends at {{ lab.minus }}\"}");
+    notes.run(&["build", "--format", "html"]).succeeds();
+    notes.run(&LOCKED).exits(0, &["up to date"]);
+    notes.edit("lab.json", "\"minus\": -3", "\"minus\": -4");
+    notes.run(&LOCKED).exits(1, &["one.md:1  lab.minus: -3 → -4"]);
+}
+
+#[test]
 fn a_record_of_format_1_is_judged_by_what_it_holds() {
     let notes = book("{% if lab.minus < 0 %}It is {{ lab.minus }}.{% endif %}");
     notes.run(&["build", "--format", "html"]).succeeds();

@@ -157,7 +157,7 @@ pub fn refuse_html(text: &Text, at: usize, log: &mut Log) -> Option<usize> {
         .strip_prefix(char::is_whitespace)
         .and_then(|spaced| spaced.trim_start().strip_prefix(|c: char| c.is_ascii_alphabetic()))
     {
-        after = name.trim_start_matches(is_name);
+        after = Some(name.trim_start_matches(is_name)).filter(|_| !is_closing)?;
         if let Some(value) = after.trim_start().strip_prefix('=').map(str::trim_start) {
             after = match value.chars().next()? {
                 quote @ ('"' | '\'') => value[1..].split_once(quote)?.1,

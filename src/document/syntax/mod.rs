@@ -27,7 +27,6 @@ pub mod tree;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use atoms::closing;
 pub use leaks::{hides, shown_to_everyone};
 use lines::{CODE_INDENT, Reader};
 use log::Log;

@@ -10,7 +10,7 @@ use super::{Chapter, Edition, Materials};
 use crate::findings::{Findings, Plot, Table, Value};
 use crate::project::PROJECT_FILE;
 use crate::project::tests::Folder;
-use crate::source::{Diagnostics, Severity};
+use crate::source::{Diagnostics, Error, Severity};
 
 /// `lab` has the findings below; `absent` has none, as when a run fails.
 const RUNS: &str = "[run.lab]\ncommand = ['lab']\n[run.absent]\ncommand = ['absent']\n";
@@ -49,6 +49,9 @@ fn read(files: &[(&str, &str)]) -> Outcome {
     folder.write("dot.svg", "<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'/>");
     let (project, findings, sink) = (folder.load().unwrap(), findings(), Diagnostics::default());
     sink.order_files(chapters.iter().map(|name| (*name).to_owned()));
+    if files.iter().any(|(_, text)| text.contains("absent.")) {
+        sink.error(Error::new("the run `absent` failed"));
+    }
     let syntax = super::parse(&project, &sink);
     let materials = Materials::gather(&project, &findings, &sink);
     let bound = super::bind(&syntax, &materials, &sink);

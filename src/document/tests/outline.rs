@@ -75,7 +75,9 @@ impl Outline<'_> {
                 .join(""),
             Block::Only(audience, blocks) => node(&only(*audience), &self.blocks(blocks)),
             Block::Anchor(name) => format!("anchor{}\n", label(Some(name))),
-            Block::Bibliography(works) => works.iter().map(|work| format!("work {}\n", self.inlines(&work.1))).join(""),
+            Block::Bibliography(works) => {
+                works.iter().map(|work| format!("work {}\n", self.inlines(&work.text))).join("")
+            }
         }
     }
 
@@ -129,5 +131,6 @@ fn style_name(style: Style) -> &'static str {
         Style::Struck => "struck",
         Style::Subscript => "sub",
         Style::Superscript => "sup",
+        Style::SmallCaps => "caps",
     }
 }

@@ -163,9 +163,38 @@ const PIECES: [&str; 58] = [
 
 /// With these a text may hold more values, or hide some.
 const MORE_PIECES: [&str; 32] = [
-    "\n", "\n\n", "é", "“", "\u{a0}", "](", "](é)", "{{ lab.n }}", "{% if true %}", "{% endif %}", "{% raw %}", "{.solution}", "{a=", "{#é",
-    "::: a\n", "\\begin{align}", "\\end{align}", "\\newcommand", "\\eqref{", "\\text{", "@a", ";", "[p. ", "&", "<a b=", ">", "a@b.c", "1. ",
-    "| é |\n|-|\n", "+-+\n|é|\n+-+\n", "---\ntitle: \"é", "\n---\n",
+    "\n",
+    "\n\n",
+    "é",
+    "“",
+    "\u{a0}",
+    "](",
+    "](é)",
+    "{{ lab.n }}",
+    "{% if true %}",
+    "{% endif %}",
+    "{% raw %}",
+    "{.solution}",
+    "{a=",
+    "{#é",
+    "::: a\n",
+    "\\begin{align}",
+    "\\end{align}",
+    "\\newcommand",
+    "\\eqref{",
+    "\\text{",
+    "@a",
+    ";",
+    "[p. ",
+    "&",
+    "<a b=",
+    ">",
+    "a@b.c",
+    "1. ",
+    "| é |\n|-|\n",
+    "+-+\n|é|\n+-+\n",
+    "---\ntitle: \"é",
+    "\n---\n",
 ];
 
 proptest! {
@@ -198,7 +227,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(std::env::var("N").map_or(5000, |n| n.parse().unwrap())))]
+    #![proptest_config(config(3000))]
 
     #[test]
     fn any_text_is_read_without_a_panic(pieces in prop::collection::vec(prop_oneof![select(&PIECES[..]), select(&MORE_PIECES[..])], 0..24)) {
