@@ -99,7 +99,11 @@ fn input_past_a_limit_is_refused() {
     let emphasis = format!("{}a{}", "*a **a ".repeat(3000), " a** a*".repeat(3000));
     let spans = format!("{}a{}", "[".repeat(3000), "]{.content-visible}".repeat(3000));
     let braces = format!("${}a{}$", "{".repeat(5000), "}".repeat(5000));
-    for chapter in [endless, doubling, &divs, &emphasis, &spans, &braces, &format!("{} a", ">".repeat(5000))] {
+    let cells = format!("{}\n{}\n{}", "|a".repeat(1000), "|-".repeat(1000), "b\n".repeat(1000));
+    let notes = format!("{}\n\n[^a]: {}", "[^a]".repeat(1000), "b".repeat(5000));
+    for chapter in
+        [endless, doubling, &cells, &notes, &divs, &emphasis, &spans, &braces, &format!("{} a", ">".repeat(5000))]
+    {
         refused(chapter, &["one.md:", "limit"]);
     }
 }

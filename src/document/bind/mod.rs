@@ -39,6 +39,8 @@ struct Binder<'a> {
     /// By lower-case name.
     notes: BTreeMap<String, notes::Definition<'a>>,
     in_note: bool,
+    /// How much text the notes have added by being used more than once.
+    repeated_bytes: usize,
     depth: usize,
     /// The headings that ask to be appendices.
     appendix_marks: Vec<Span>,
@@ -66,6 +68,7 @@ pub fn chapter(syntax: &Syntax, materials: &Materials, results: &Results, sink: 
         spelt_out: BTreeSet::new(),
         notes: BTreeMap::new(),
         in_note: false,
+        repeated_bytes: 0,
         depth: 0,
         appendix_marks: Vec::new(),
         is_damaged: tree.is_damaged || !expansion.is_complete,

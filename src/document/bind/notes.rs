@@ -7,6 +7,9 @@ use crate::document::tree::{Audience, Block, Inline};
 use crate::document::walk::{Node, walk_blocks};
 use crate::source::{Result, Span, did_you_mean};
 
+/// A note is set in full wherever it is used.
+const MAX_REPEATED_BYTES: usize = 1 << 20;
+
 /// `[^name]: …`.
 pub struct Definition<'a> {
     blocks: &'a [syntax::Block],
@@ -90,10 +93,14 @@ impl<'a> Binder<'a> {
             self.materials.glyphs.check(name.chars(), span);
             return Ok(Inline::Text(format!("[^{name}]")));
         };
-        note.is_used = true;
-        let Definition { blocks, audience, .. } = *note;
+        self.repeated_bytes += if std::mem::replace(&mut note.is_used, true) { note.span.range.len() } else { 0 };
+        let Definition { blocks, audience, span: definition, .. } = *note;
         if self.in_note {
             return Err(span.error("a note cannot hold another note"));
+        }
+        if self.repeated_bytes > MAX_REPEATED_BYTES {
+            let limit = MAX_REPEATED_BYTES >> 20;
+            return Err(definition.error(format!("the repeats of this chapter's notes pass the limit of {limit} MB")));
         }
         self.check_depth(1 + depth(blocks), span)?;
         self.in_note = true;

@@ -89,7 +89,11 @@ impl<'a> Reader<'a> {
                 let at = line.trimmed().at + 2;
                 let first = line.trimmed().skip(length + 4).trimmed();
                 let (blocks, _) = self.contained(Container::Indented(CODE_INDENT), first);
-                Block::NoteDefinition { name: self.text.slice(at..at + length), blocks, span }
+                Block::NoteDefinition {
+                    name: self.text.slice(at..at + length),
+                    blocks,
+                    span: self.text.span(at - 2..self.line.map_or(self.text.len(), |next| next.at)),
+                }
             }
             Start::Comment => return self.comment(line),
             Start::Rule | Start::PageBreak => {

@@ -13,6 +13,9 @@ use super::{Text, addresses, foreign, inlines};
 /// How many lines ahead the end of a formula is looked for.
 const MAX_FORMULA_LINES: usize = 2000;
 
+/// The same for `\[`, which is more often an escaped bracket.
+const MAX_BRACKET_LINES: usize = 50;
+
 impl<'a> Reader<'a> {
     pub fn inlines(&mut self, text: &Text) -> Vec<Inline> {
         inlines::read(text, self.depth, false, &mut self.log)
@@ -92,14 +95,19 @@ impl<'a> Reader<'a> {
         };
         let openers = Scanner::new(text, from).scan("").filter_map(open).unique_by(|open| open.1.clone()).collect_vec();
         let (lines, end, reach) = openers.into_iter().find_map(|(at, closer, reach)| {
-            let most = if reach == Reach::Comment { usize::MAX } else { MAX_FORMULA_LINES };
+            let most = match closer.as_str() {
+                "-->" => usize::MAX,
+                r"\]" | r"\)" => MAX_BRACKET_LINES,
+                _ => MAX_FORMULA_LINES,
+            };
             let lines = self.lines_from(self.line).take(most).take_while(|line| self.is_within(reach, *line));
             let lines = lines.take_while_inclusive(|line| !line.rest.contains(&closer)).collect_vec();
+            lines.last().filter(|last| reach == Reach::Comment || last.rest.contains(&closer))?;
             let mut longer = text.slice(at..text.len());
             lines.iter().for_each(|line| longer.push_line(self.text, line.content_range()));
             match Scanner::new(&longer, 0).atom(0)? {
                 (Atom::Math { .. } | Atom::Comment, end) => Some((lines, at + end, reach)),
-                (_, end) => (reach == Reach::Comment && !lines.is_empty()).then_some((lines, at + end, reach)),
+                (_, end) => (reach == Reach::Comment).then_some((lines, at + end, reach)),
             }
         })?;
         if reach == Reach::Inline && !self.containers.is_empty() && matches!(self.start(lines[0]), Some(Start::Item(_)))

@@ -13,6 +13,9 @@ use crate::document::table::Alignment;
 
 const CAPTION_LEADS: [&str; 2] = [": ", "Table: "];
 
+/// Short rows are filled up, so a small text could make a vast table.
+const MAX_CELLS: usize = 500_000;
+
 /// The text of each cell.
 type Row = Vec<Text>;
 
@@ -71,12 +74,16 @@ fn dashed_columns(line: Line) -> Option<Vec<Range<usize>>> {
 
 impl<'a> Reader<'a> {
     pub fn table(&mut self, line: Line<'a>) -> Option<Table> {
-        let cells = match self.start(line) {
+        let mut cells = match self.start(line) {
             None => self.grid(line).or_else(|| self.piped(line)).or_else(|| self.dashed(line)),
             Some(Start::Rule | Start::IndentedCode) => self.dashed(line),
             Some(_) => None,
         }?;
         let width = cells.alignments.len();
+        if width * cells.rows.len() > MAX_CELLS {
+            self.log.error(self.span(line).error(format!("this table passes the limit of {MAX_CELLS} cells")));
+            cells.rows.clear();
+        }
         let mut read = |row: Row| {
             let cells = row.iter().map(|cell| inlines::read(cell, self.depth + 1, true, &mut self.log));
             cells.pad_using(width, |_| Vec::new()).take(width).collect_vec()
