@@ -48,7 +48,7 @@ impl Binder<'_> {
     pub(super) fn check_classes(&self, attributes: &Attributes, known: &[&str]) {
         for class in attributes.classes.iter().filter(|class| !known.contains(&class.value.as_str())) {
             let unknown = class.span.error(format!("unknown class `{}`", class.value));
-            let is_answer = SOLUTION_WORDS.contains(&first_word(&class.value).as_str());
+            let is_answer = class.value.split('.').any(|name| SOLUTION_WORDS.contains(&first_word(name).as_str()));
             match is_answer.then(|| "solution".into()).or_else(|| closest(&class.value, known)) {
                 Some(meant) => self.sink.error(unknown.hint(format!("did you mean `.{meant}`?"))),
                 None => self.sink.warn(unknown.hint("its content is printed as ordinary text")),

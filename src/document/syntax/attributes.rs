@@ -30,6 +30,21 @@ impl AttributeList {
         Self { id: None, classes: Vec::new(), pairs: Vec::new(), span }
     }
 
+    /// As in Pandoc, `class="a b"` is `.a .b`, and `id="a"` is `#a`.
+    fn add(&mut self, key: Text, value: Text) {
+        match &*key {
+            "id" if self.id.is_none() && name_length(&value) == value.len() => self.id = Some(value),
+            "class" => {
+                let mut end = 0;
+                for word in value.split(' ') {
+                    end += word.len() + 1;
+                    self.classes.extend((!word.is_empty()).then(|| value.slice(end - 1 - word.len()..end - 1)));
+                }
+            }
+            _ => self.pairs.push((key, value)),
+        }
+    }
+
     /// Reads the list that opens at `start`, if it is one, and says where it ends.
     pub fn read(text: &Text, start: usize) -> Option<(Self, usize)> {
         text.get(start..)?.strip_prefix('{')?;
@@ -58,7 +73,7 @@ impl AttributeList {
                     let after = text[at..within.end].trim_start_matches(' ').strip_prefix('=')?.trim_start_matches(' ');
                     at = within.end - after.len();
                     let (inside, length) = read_value(after)?;
-                    list.pairs.push((name, text.slice(at + inside.start..at + inside.end)));
+                    list.add(name, text.slice(at + inside.start..at + inside.end));
                     at += length;
                 }
             }

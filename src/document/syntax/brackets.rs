@@ -4,6 +4,7 @@ use super::addresses::{self, Destination};
 use super::blocks::note_name_length;
 use super::emphasis::{Nested, Token, nest};
 use super::inlines::InlineReader;
+use super::leaks;
 use super::tree::{AttributeList, Image, Inline};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,6 +19,8 @@ pub struct Opener {
     pub at: usize,
     /// The index of the token that prints the bracket, should it make nothing.
     pub token: usize,
+    /// Where the first span that hides something opens, of those directly after this bracket.
+    pub before_hidden: Option<usize>,
 }
 
 impl InlineReader<'_> {
@@ -27,7 +30,7 @@ impl InlineReader<'_> {
             let end = at + name + 3;
             return self.push(Inline::NoteUse { name: text.slice(at + 2..end - 1), span: text.span(at..end) }, end);
         }
-        self.openers.push(Opener { kind, at, token: self.tokens.len() });
+        self.openers.push(Opener { kind, at, token: self.tokens.len(), before_hidden: None });
         self.tokens.push(Token::Text(text[at..at + length].to_owned(), at..at + length));
         self.last_opener = at;
         at + length
@@ -47,6 +50,9 @@ impl InlineReader<'_> {
         let (token, end) = match (destination.filter(|_| !holds_link), attributes) {
             (Some(destination), _) => self.link(&opener, destination),
             (None, Some((attributes, end))) => {
+                if let Some(outer) = self.openers.last_mut().filter(|_| leaks::hides(&text[at..end])) {
+                    outer.before_hidden.get_or_insert(opener.at);
+                }
                 let inside = self.inside(&opener);
                 // The sign before the bracket was text after all.
                 if opener.kind != Bracket::Plain {
@@ -88,6 +94,7 @@ impl InlineReader<'_> {
         let (inside, span) = (self.inside(opener), self.text.span(opener.at..end));
         if opener.kind == Bracket::Image {
             let (attributes, end) = self.attributes_after(end);
+            attributes.iter().for_each(|list| leaks::check_attribute_values(list, self.log));
             return (
                 inside.wrap(|caption| Inline::Image(Box::new(Image { address, title, caption, attributes, span }))),
                 end,

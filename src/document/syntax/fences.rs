@@ -51,6 +51,7 @@ impl<'a> Reader<'a> {
         self.log.verbatim.push(span.range.clone());
         let is_closed = lines.pop_if(|line| closes(line)).is_some();
         let (language, attributes) = self.code_info(first.trimmed().skip(fence.len()).content_range());
+        attributes.iter().for_each(|list| leaks::check_attribute_values(list, &mut self.log));
         let text = self.code(&lines, first.indent());
         if is_closed {
             leaks::check_fenced_code(&text, &language, fence, &mut self.log);
@@ -76,8 +77,8 @@ impl<'a> Reader<'a> {
         let read = AttributeList::read(&info, at).or_else(|| AttributeList::read_bare(&info, at..info.len()));
         match read.filter(|(_, end)| info[*end..].trim().is_empty()) {
             Some((mut list, _)) => {
-                let names_language =
-                    word.is_empty() && list.classes.first().is_some_and(|name| !leaks::is_hiding_class(name));
+                let names_language = word.is_empty()
+                    && list.classes.first().is_some_and(|name| !name.split('.').any(leaks::is_hiding_class));
                 let language = if names_language { list.classes.remove(0).to_string() } else { word.to_owned() };
                 (language, Some(list))
             }
@@ -99,6 +100,7 @@ impl<'a> Reader<'a> {
             return None;
         }
         let attributes = self.div_attributes(line);
+        leaks::check_attribute_values(&attributes, &mut self.log);
         let blocks = self.deeper(line, |reader| reader.blocks(true));
         match self.current() {
             Some(closer) => self.pass_fence(closer, closer.at),

@@ -47,6 +47,9 @@ pub fn read(text: &Text, depth: usize, in_cell: bool, log: &mut Log) -> Vec<Inli
     while at < text.trim_ascii_end().len() {
         at = reader.step(at);
     }
+    for (stray, span) in reader.openers.iter().filter_map(|opener| Some((opener.at, opener.before_hidden?))) {
+        leaks::check_stray_bracket(text, stray, span, reader.log);
+    }
     let nested = nest(reader.tokens, text);
     if nested.depth > 0 && depth + nested.depth > MAX_DEPTH {
         log.error(too_deep(&text.whole_span()));
@@ -149,7 +152,7 @@ impl InlineReader<'_> {
             Atom::Backticks | Atom::Address => self.literal(at..end),
             Atom::Code(inside) => {
                 let code = self.code(inside);
-                leaks::check_code_span(&code, self.log);
+                leaks::check_code_span(&code, self.text[at..].starts_with("```"), self.log);
                 self.log.verbatim.push(span.range);
                 self.push(Inline::Code(code), end)
             }

@@ -5,6 +5,7 @@
 use super::Text;
 use super::atoms::closing;
 use super::log::Log;
+use super::tree::AttributeList;
 use crate::source::{Error, Span};
 
 const CLASSES: [&str; 4] = ["solution", "hidden", "content-hidden", "content-visible"];
@@ -20,8 +21,9 @@ pub fn is_hiding_class(name: &str) -> bool {
 /// Whether the text of an attribute list, however malformed, asks for something to be hidden.
 pub fn hides(attributes: &str) -> bool {
     let attributes = attributes.to_lowercase();
-    let mut classes = attributes.split('.').skip(1);
-    classes.any(|rest| CLASSES.iter().any(|class| rest.trim_start().starts_with(class)))
+    let starts_class = |at: &usize| attributes[..*at].chars().next_back().is_none_or(|c| !c.is_alphanumeric());
+    let mut classes = attributes.match_indices('.').map(|(at, _)| at).filter(starts_class);
+    classes.any(|at| CLASSES.iter().any(|class| attributes[at + 1..].trim_start().starts_with(class)))
         || OTHER_SIGNS.iter().any(|sign| attributes.contains(sign))
 }
 
@@ -75,10 +77,26 @@ pub fn check_fenced_code(code: &Text, language: &str, fence: &str, log: &mut Log
     }
 }
 
-/// Code that is nothing but one span shows how spans are written.
-pub fn check_code_span(code: &Text, log: &mut Log) {
-    if let Some(span) = hiding_span(code).filter(|_| !(code.starts_with('[') && code.ends_with('}'))) {
+/// Code that is nothing but one span shows how spans are written. A fence in a paragraph or a cell is read as code.
+pub fn check_code_span(code: &Text, is_fence: bool, log: &mut Log) {
+    let in_fence = code.find('{').filter(|at| is_fence && hides(braced(code, *at))).map(|at| code.span(at..code.len()));
+    if let Some(span) = hiding_span(code).filter(|_| !(code.starts_with('[') && code.ends_with('}'))).or(in_fence) {
         log.error(shown_to_everyone(&span, "this is inside code").hint(r"write \` for a backtick that opens no code"));
+    }
+}
+
+pub fn check_attribute_values(list: &AttributeList, log: &mut Log) {
+    for span in list.pairs.iter().filter_map(|(_, value)| hiding_span(value)) {
+        log.error(shown_to_everyone(&span, "an attribute holds no Markdown").hint("move this into the text"));
+    }
+}
+
+/// The bracket at `stray` is never closed, and a span that hides opens at `span`. Unless the first is an interval's, as
+/// in `[0, 1)`, the second may be, and then the words between them were meant to be hidden.
+pub fn check_stray_bracket(text: &Text, stray: usize, span: usize, log: &mut Log) {
+    if text[stray..span].matches(')').count() <= text[stray..span].matches('(').count() {
+        let error = shown_to_everyone(&text.span(stray..span), "a later `[` takes this one's partner");
+        log.error(error.hint(r"write `\[` for a bracket that opens no span"));
     }
 }
 

@@ -33,7 +33,9 @@ const HIDING: [&str; 6] = [
     "{.aside .solution}",
 ];
 
-const INLINE_SECRETS: [&str; 8] = [
+const INLINE_SECRETS: [&str; 10] = [
+    "xyzzy [0, 1)",
+    "(0, 1] xyzzy",
     "xyzzy",
     "*xyzzy*",
     "`xyzzy`",
