@@ -34,7 +34,7 @@ use crate::math::Formula;
 use crate::project::Project;
 use crate::source::{Diagnostics, Result, Source, read_bytes};
 
-/// The project's files and style, which are read when a chapter first cites something.
+/// The project's files and style, which are read when they are first needed.
 pub struct Bibliography {
     root: PathBuf,
     files: Vec<String>,
@@ -55,6 +55,13 @@ impl Bibliography {
             and: project.words.get("and").map(|word| word.value.clone()),
             database: OnceLock::new(),
             style: OnceLock::new(),
+        }
+    }
+
+    /// Reads now what the first citation would wait for. A fault is kept until something is cited.
+    pub fn prepare(&self) {
+        if !self.files.is_empty() && self.database().is_ok() {
+            self.style();
         }
     }
 

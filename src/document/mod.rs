@@ -107,7 +107,8 @@ pub fn parse(project: &Project, sink: &Diagnostics) -> Vec<Syntax> {
 pub fn bind(chapters: &[Syntax], materials: &Materials, sink: &Diagnostics) -> Vec<Chapter> {
     let Materials { project, findings, .. } = materials;
     let results = template::Results::new(project, findings);
-    chapters.par_iter().map(|syntax| bind::chapter(syntax, materials, &results, sink)).collect()
+    let bind = || chapters.par_iter().map(|syntax| bind::chapter(syntax, materials, &results, sink)).collect();
+    rayon::join(bind, || materials.bibliography.prepare()).0
 }
 
 pub fn chapter_name(path: &str) -> String {

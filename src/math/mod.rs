@@ -21,7 +21,7 @@ mod tree;
 mod write;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use label::LabelPart;
 pub use numbering::{Name, Numbering, ResolvedLine};
@@ -102,6 +102,15 @@ pub struct Formula {
     display: bool,
     values: Vec<usize>,
     references: Vec<Name>,
+    written: Written,
+}
+
+/// Each form is written once, though the formula stands in its chapter and in the whole book, in each edition.
+#[derive(Clone, Debug, Default)]
+struct Written {
+    mathml: OnceLock<String>,
+    typst: OnceLock<String>,
+    text: OnceLock<String>,
 }
 
 impl Formula {
@@ -122,18 +131,19 @@ impl Formula {
 
     /// A whole `<math>` element.
     pub fn mathml(&self) -> String {
-        write::mathml::formula(&self.row, self.style())
+        self.written.mathml.get_or_init(|| write::mathml::formula(&self.row, self.style())).clone()
     }
 
     /// Typst math, without the surrounding dollars.
     pub fn typst(&self) -> String {
-        write::typst::formula(&self.row, self.style())
+        self.written.typst.get_or_init(|| write::typst::formula(&self.row, self.style())).clone()
     }
 
     /// One line of plain text, such as `η = 3.2 × 10^(−9)`.
     pub fn text(&self) -> String {
-        let text = write::plain::formula(&write::line::pieces(&self.row, Style::Text));
-        if text.is_empty() && !self.is_empty() { "blank".to_owned() } else { text }
+        let text =
+            self.written.text.get_or_init(|| write::plain::formula(&write::line::pieces(&self.row, Style::Text)));
+        if text.is_empty() && !self.is_empty() { "blank".to_owned() } else { text.clone() }
     }
 
     /// As `text`, cut short to what a PDF can hold as alternative text.

@@ -67,7 +67,7 @@ impl Formula {
                 }
             }
         }
-        Self { row: Arc::new(row), ..self.clone() }
+        Self { row: Arc::new(row), written: Default::default(), ..self.clone() }
     }
 }
 

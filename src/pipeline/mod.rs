@@ -12,6 +12,7 @@ mod outputs;
 use std::path::Path;
 
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use crate::audit::{Coverage, Moved, NUMBERS_FILE, Record};
 use crate::cache::Cache;
@@ -105,10 +106,10 @@ pub fn build(root: &Path, options: &Options, progress: &dyn Progress, sink: &Dia
     let json = if options.goal == Goal::Compare { record.to_json_as_stored(root) } else { record.to_json() };
     let content = Content::Made(json.into_bytes());
     outputs.push(Output { name: NUMBERS_FILE.into(), recipe: None, content });
-    let mut drafts = Vec::new();
-    for (writer, book) in &books {
-        drafts.extend(sink.accept(writer.drafts(book, &stills)).into_iter().flatten().map(|it| (it, book.wanted)));
-    }
+    let drafts = books.par_iter().flat_map_iter(|(writer, book)| {
+        sink.accept(writer.drafts(book, &stills)).into_iter().flatten().map(|draft| (draft, book.wanted))
+    });
+    let drafts: Vec<_> = drafts.collect();
     sink.stop_on_error()?;
     let finisher = Finisher { root, ledger: options.cache.then_some(&ledger), drawer: &drawer, progress, sink };
     outputs.extend(sink.accept(finisher.outputs(&drafts)).unwrap_or_default());

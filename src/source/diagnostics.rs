@@ -16,6 +16,9 @@ pub enum Severity {
     Error,
 }
 
+/// A file's name, and an offset in it.
+type Place = (String, usize);
+
 #[derive(Default)]
 pub struct Diagnostics(Mutex<State>);
 
@@ -23,7 +26,7 @@ pub struct Diagnostics(Mutex<State>);
 struct State {
     entries: Vec<(Severity, Error)>,
     /// A fault in a loop, or in both editions, is met many times and told once.
-    seen: HashSet<(Severity, Option<(String, usize)>, String)>,
+    seen: HashSet<(Severity, Option<Place>, String)>,
     files: Vec<String>,
 }
 

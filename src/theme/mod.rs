@@ -53,6 +53,7 @@ impl Theme {
             let file = own.clone().unwrap_or_else(|| Source::new(format!("the built-in {name}"), built_in));
             match (name.rsplit('.').next(), own) {
                 (Some("css"), own) => {
+                    let own = own.filter(|own| own.text != built_in);
                     let lacking = own.map(|own| css::lacking(built_in, &own.text)).unwrap_or_default();
                     theme.styles += &format!("{}\n{lacking}", file.text);
                 }

@@ -71,7 +71,7 @@ impl Binder<'_> {
             Some("listing") => allow(&["lst-cap"]),
             Some("algorithm") => allow(&BOX_KEYS),
             Some(_) if attributes.has_class("callout") => allow(&BOX_KEYS),
-            Some(_) => Ok(self.sink.accept(allow(&BOX_KEYS)).unwrap_or_default()),
+            Some(_) => return allow(&BOX_KEYS).unwrap_or_else(|error| self.sink.error(error)),
         };
         checked.unwrap_or_else(|warning| self.sink.warn(warning));
     }

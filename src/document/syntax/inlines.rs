@@ -31,6 +31,9 @@ pub struct InlineReader<'a> {
 
 /// `depth` is that of the block that holds the text.
 pub fn read(text: &Text, depth: usize, in_cell: bool, log: &mut Log) -> Vec<Inline> {
+    if log.is_skimming && !text.contains('`') && !text.contains("<!--") {
+        return Vec::new();
+    }
     let mut reader = InlineReader {
         text,
         log,

@@ -26,6 +26,8 @@ pub struct Log {
     /// Each with how far the source had been read when it was found.
     pub problems: Vec<(Severity, Error, usize)>,
     pub read_up_to: usize,
+    /// Only code and comments are wanted, so text without any need not be read.
+    pub is_skimming: bool,
     /// The code and comments, as ranges of the source.
     pub verbatim: Vec<Range<usize>>,
     /// Each opener of a tag that stands in prose, unread.

@@ -55,7 +55,7 @@ pub struct Tree {
 
 impl Syntax {
     pub fn read(source: Arc<Source>, run_names: &[&str], sink: &Diagnostics) -> Self {
-        let mut verbatim = read_text(&with_likely_tags(&source)).1.verbatim;
+        let mut verbatim = read_text(&with_likely_tags(&source), true).1.verbatim;
         verbatim.sort_by_key(|range| range.start);
         let template = Template::read(&source, &verbatim, run_names, sink);
         let (steps, first_branch) = (template.as_written(), template.first_branch());
@@ -73,7 +73,7 @@ impl Syntax {
                 Step::Value { tag, .. } => text.push_value(tag.clone(), slots.next().unwrap_or_default()),
             }
         }
-        let (blocks, mut log) = read_text(&text);
+        let (blocks, mut log) = read_text(&text, false);
         for span in std::mem::take(&mut log.unread_tags) {
             let before = &self.verbatim[..self.verbatim.partition_point(|code| code.start <= span.range.start)];
             if before.last().is_some_and(|code| code.contains(&span.range.start)) {
@@ -120,7 +120,7 @@ fn with_likely_tags(source: &Arc<Source>) -> Text {
 }
 
 /// A link may be defined below its use, so a text that defines any is read twice.
-fn read_text(text: &Text) -> (Vec<Block>, Log) {
+fn read_text(text: &Text, is_skimming: bool) -> (Vec<Block>, Log) {
     let read = |log: Log| {
         let mut reader = Reader::new(text, log);
         let (title, start) = front_matter::read(text, &mut reader.log);
@@ -132,11 +132,11 @@ fn read_text(text: &Text) -> (Vec<Block>, Log) {
         reader.report_unpaired_fences();
         (blocks, reader.log)
     };
-    let (blocks, log) = read(Log::default());
+    let (blocks, log) = read(Log { is_skimming, ..Log::default() });
     if log.links.is_empty() {
         return (blocks, log);
     }
-    let (blocks, mut log) = read(Log { links: log.links, ..Log::default() });
+    let (blocks, mut log) = read(Log { links: log.links, is_skimming, ..Log::default() });
     for definition in std::mem::take(&mut log.links).into_values().filter(|definition| !definition.is_used) {
         let warning = definition.span.error("this defines a link that nothing uses, so it is not printed");
         log.warn(warning.hint(r"if it is text, write `\[`"));

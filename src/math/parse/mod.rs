@@ -40,7 +40,7 @@ pub fn formula(input: Input<'_>, place: Place) -> Result<Formula> {
         brackets::add(&mut row);
     }
     let Parser { values, references, .. } = parser;
-    Ok(Formula { row: row.into(), display: place == Place::Display, values, references })
+    Ok(Formula { row: row.into(), display: place == Place::Display, values, references, written: Default::default() })
 }
 
 struct Parser<'a> {
