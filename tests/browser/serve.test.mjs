@@ -61,7 +61,8 @@ test("errors and failed checks show as text over the last good version, and go w
 
   const fault = "{{ bowl.step }} <b>bold</b>";
   edit(CHAPTER, "{{ bowl.steps }}", fault);
-  await notice(page, fault).waitFor();
+  await notice(page, fault).first().waitFor();
+  assert.equal(await notice(page, fault).count(), 2, "the unknown value and the raw HTML, together");
   await notice(page, "This is the last good version.").waitFor();
 
   edit("companion.toml", "eta = 0.5", "eta = 0.6");

@@ -19,7 +19,7 @@ pub struct Opener {
     pub at: usize,
     /// The index of the token that prints the bracket, should it make nothing.
     pub token: usize,
-    /// Where the first span that hides something opens, of those directly after this bracket.
+    /// Where the first span that hides something opens, of those after this bracket.
     pub before_hidden: Option<usize>,
 }
 
@@ -38,6 +38,9 @@ impl InlineReader<'_> {
 
     pub fn close_bracket(&mut self, at: usize) -> Option<usize> {
         let (text, opener) = (self.text, self.openers.pop()?);
+        if let Some(outer) = self.openers.last_mut() {
+            outer.before_hidden = outer.before_hidden.or(opener.before_hidden);
+        }
         let attributes = AttributeList::read(text, at + 1);
         if opener.kind == Bracket::Note && attributes.is_none() {
             let span = text.span(opener.at..at + 1);
@@ -52,6 +55,7 @@ impl InlineReader<'_> {
             (None, Some((attributes, end))) => {
                 if let Some(outer) = self.openers.last_mut().filter(|_| leaks::hides(&text[at..end])) {
                     outer.before_hidden.get_or_insert(opener.at);
+                    leaks::check_inner_span(text, outer.at, opener.at, self.log);
                 }
                 let inside = self.inside(&opener);
                 // The sign before the bracket was text after all.

@@ -91,12 +91,31 @@ pub fn check_attribute_values(list: &AttributeList, log: &mut Log) {
     }
 }
 
-/// The bracket at `stray` is never closed, and a span that hides opens at `span`. Unless the first is an interval's, as
-/// in `[0, 1)`, the second may be, and then the words between them were meant to be hidden.
+/// Whether the bracket at `at`, or after the sign there, reads like that of `[0, 1)`.
+fn opens_interval(text: &str, at: usize) -> bool {
+    let inside = text[at..].split(['[', ']']).nth(1).unwrap_or_default();
+    let mut round = inside.matches(['(', ')']);
+    round.try_fold(0_usize, |open, sign| if sign == "(" { Some(open + 1) } else { open.checked_sub(1) }).is_none()
+}
+
+fn partner_taken(between: &Span) -> Error {
+    shown_to_everyone(between, "a later `[` takes this one's partner")
+        .hint(r"write `\[` for a bracket that opens no span")
+}
+
+/// The bracket at `stray` is never closed, and a span that hides opens at `span`. Unless the first is an interval's,
+/// the words between them may be meant to be hidden.
 pub fn check_stray_bracket(text: &Text, stray: usize, span: usize, log: &mut Log) {
-    if text[stray..span].matches(')').count() <= text[stray..span].matches('(').count() {
-        let error = shown_to_everyone(&text.span(stray..span), "a later `[` takes this one's partner");
-        log.error(error.hint(r"write `\[` for a bracket that opens no span"));
+    if !opens_interval(text, stray) {
+        log.error(partner_taken(&text.span(stray..span)));
+    }
+}
+
+/// A span that hides opens at `span`, while the bracket at `outer` is open. If it starts like an interval, `outer` was
+/// meant to open it, even if another interval's `]` closes that later.
+pub fn check_inner_span(text: &Text, outer: usize, span: usize, log: &mut Log) {
+    if opens_interval(text, span) {
+        log.error(partner_taken(&text.span(outer..span)));
     }
 }
 
