@@ -48,12 +48,19 @@ fn is_hiding_fence(line: &str) -> bool {
     line.strip_prefix(":::").is_some_and(|rest| hides(rest) || is_hiding_class(rest.trim_matches([':', ' ', '{', '}'])))
 }
 
+/// Whether `word` could open a quote, a list item, a definition or a note, and so stand before a fence on its line.
+fn is_block_marker(word: &str) -> bool {
+    matches!(word, "" | ">" | "-" | "*" | "+" | ":" | "~")
+        || !word.starts_with([':', '`']) && (word.ends_with(['.', ')']) || word.ends_with("]:"))
+}
+
 /// The first line of `code` that would open a hidden block.
 fn hiding_fence(code: &Text) -> Option<Span> {
     let mut end = 0;
     code.split_inclusive('\n').find_map(|line| {
         end += line.len();
-        let rest = line.trim_start_matches([' ', '\t', '>', '-', '*', '+']);
+        let markers = line.split_inclusive([' ', '\t', '>']).take_while(|word| is_block_marker(word.trim_end()));
+        let rest = &line[markers.map(str::len).sum::<usize>()..];
         let is_hiding = is_hiding_fence(rest.trim_end()) || rest.starts_with("```") && hides(rest);
         is_hiding.then(|| code.span(end - rest.len()..end))
     })
