@@ -44,6 +44,11 @@ fn hiding_span(text: &Text) -> Option<Span> {
     Some(text.span(at..at + braced(text, at).len()))
 }
 
+/// The `name` of `::: name`.
+fn fence_word(fence: &str) -> &str {
+    fence.trim_start_matches([':', ' ']).split(' ').next().unwrap_or_default()
+}
+
 fn is_hiding_fence(line: &str) -> bool {
     line.strip_prefix(":::").is_some_and(|rest| hides(rest) || is_hiding_class(rest.trim_matches([':', ' ', '{', '}'])))
 }
@@ -84,9 +89,15 @@ pub fn check_fenced_code(code: &Text, language: &str, fence: &str, log: &mut Log
     }
 }
 
-/// Code that is nothing but one span shows how spans are written. A fence in a paragraph or a cell is read as code.
+/// Code that is nothing but one span, or starts with a fence, shows how these are written. A fence in a paragraph or a
+/// cell is read as code, and so is one that follows a stray backtick.
 pub fn check_code_span(code: &Text, is_fence: bool, log: &mut Log) {
-    let in_fence = code.find('{').filter(|at| is_fence && hides(braced(code, *at))).map(|at| code.span(at..code.len()));
+    let inner = ["```", "~~~", ":::"].into_iter().filter_map(|fence| code.find(fence)).min().filter(|at| *at > 0);
+    let in_fence = is_fence.then_some(0).or(inner).and_then(|fence| {
+        let mut braces = code.match_indices('{').map(|(at, _)| at).filter(|at| *at >= fence);
+        let bare = (code[fence..].starts_with(":::") && is_hiding_class(fence_word(&code[fence..]))).then_some(fence);
+        bare.or_else(|| braces.find(|at| hides(braced(code, *at)))).map(|at| code.span(at..code.len()))
+    });
     if let Some(span) = hiding_span(code).filter(|_| !(code.starts_with('[') && code.ends_with('}'))).or(in_fence) {
         log.error(shown_to_everyone(&span, "this is inside code").hint(r"write \` for a backtick that opens no code"));
     }
@@ -137,10 +148,9 @@ pub fn check_formula(latex: &Text, log: &mut Log) -> bool {
 pub fn check_loose_fence(text: &Text, at: usize, log: &mut Log) {
     let line = text[at..text.floor_char_boundary(at + 200)].lines().next().unwrap_or_default();
     let span = text.span(at..at + line.len());
-    let word = line.trim_start_matches([':', ' ']).split(' ').next().unwrap_or_default();
     if text[..at].ends_with('\n') {
         log.error(span.error("this `:::` is indented too far"));
-    } else if is_hiding_class(word) {
+    } else if is_hiding_class(fence_word(line)) {
         log.error(shown_to_everyone(&span, "this `:::` is not alone on its line"));
     }
 }
