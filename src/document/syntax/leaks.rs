@@ -11,6 +11,8 @@ use crate::source::{Error, Span};
 const CLASSES: [&str; 4] = ["solution", "hidden", "content-hidden", "content-visible"];
 const OTHER_SIGNS: [&str; 3] = ["#sol-", "when-profile", "unless-profile"];
 
+const FENCES: [&str; 3] = ["```", "~~~", ":::"];
+
 /// Languages in which a block of code may well show how a solution is written.
 const MARKUP: [&str; 7] = ["", "markdown", "md", "qmd", "quarto", "text", "default"];
 
@@ -71,6 +73,17 @@ fn hiding_fence(code: &Text) -> Option<Span> {
     })
 }
 
+/// What hides something in code whose lines have been joined, from the fence at `fence` on.
+fn hiding_from_fence(code: &Text, fence: usize) -> Option<Span> {
+    let rest = &code[fence..];
+    let at = if rest.starts_with(":::") && is_hiding_class(fence_word(rest)) {
+        0
+    } else {
+        rest.match_indices('{').map(|(at, _)| at).find(|at| hides(braced(rest, *at)))?
+    };
+    Some(code.span(fence + at..code.len()))
+}
+
 pub fn check_indented_code(code: &Text, log: &mut Log) {
     if let Some(span) = hiding_fence(code).or_else(|| hiding_span(code)) {
         let error = shown_to_everyone(&span, "this is indented so far that it is code");
@@ -92,12 +105,8 @@ pub fn check_fenced_code(code: &Text, language: &str, fence: &str, log: &mut Log
 /// Code that is nothing but one span, or starts with a fence, shows how these are written. A fence in a paragraph or a
 /// cell is read as code, and so is one that follows a stray backtick.
 pub fn check_code_span(code: &Text, is_fence: bool, log: &mut Log) {
-    let inner = ["```", "~~~", ":::"].into_iter().filter_map(|fence| code.find(fence)).min().filter(|at| *at > 0);
-    let in_fence = is_fence.then_some(0).or(inner).and_then(|fence| {
-        let mut braces = code.match_indices('{').map(|(at, _)| at).filter(|at| *at >= fence);
-        let bare = (code[fence..].starts_with(":::") && is_hiding_class(fence_word(&code[fence..]))).then_some(fence);
-        bare.or_else(|| braces.find(|at| hides(braced(code, *at)))).map(|at| code.span(at..code.len()))
-    });
+    let inner = FENCES.into_iter().filter_map(|fence| code.find(fence)).min().filter(|at| *at > 0);
+    let in_fence = is_fence.then_some(0).or(inner).and_then(|fence| hiding_from_fence(code, fence));
     if let Some(span) = hiding_span(code).filter(|_| !(code.starts_with('[') && code.ends_with('}'))).or(in_fence) {
         log.error(shown_to_everyone(&span, "this is inside code").hint(r"write \` for a backtick that opens no code"));
     }
