@@ -58,7 +58,7 @@ fn is_hiding_fence(line: &str) -> bool {
 /// Whether `word` could open a quote, a list item, a definition or a note, and so stand before a fence on its line.
 fn is_block_marker(word: &str) -> bool {
     matches!(word, "" | ">" | "-" | "*" | "+" | ":" | "~")
-        || !word.starts_with([':', '`']) && (word.ends_with(['.', ')']) || word.ends_with("]:"))
+        || !word.starts_with([':', '`', '~']) && (word.ends_with(['.', ')']) || word.ends_with("]:"))
 }
 
 /// The first line of `code` that would open a hidden block.
@@ -67,8 +67,9 @@ fn hiding_fence(code: &Text) -> Option<Span> {
     code.split_inclusive('\n').find_map(|line| {
         end += line.len();
         let markers = line.split_inclusive([' ', '\t', '>']).take_while(|word| is_block_marker(word.trim_end()));
-        let rest = &line[markers.map(str::len).sum::<usize>()..];
-        let is_hiding = is_hiding_fence(rest.trim_end()) || rest.starts_with("```") && hides(rest);
+        let rest = line[markers.map(str::len).sum::<usize>()..].trim_start_matches([' ', '\t', '>', '-', '*', '+']);
+        let is_hiding =
+            is_hiding_fence(rest.trim_end()) || FENCES.iter().any(|fence| rest.starts_with(fence)) && hides(rest);
         is_hiding.then(|| code.span(end - rest.len()..end))
     })
 }
