@@ -14,7 +14,7 @@ test:
 	target/debug/companion setup
 	cargo test --locked
 
-## The tests that also need Python, Node.js, Chromium, poppler and qpdf. They run the optimised binary.
+## The tests that also need Python, R, Node.js, Chromium, poppler and qpdf. They run the optimised binary.
 test-full: export PATH := $(PYTHON_BIN):$(PATH)
 test-full: report $(TOOLS)/python/installed tests/browser/node_modules
 	COMPANION="$(COMPANION)" cargo test --locked --test tools
@@ -30,6 +30,7 @@ lint: $(TOOLS)/python/installed tests/browser/node_modules
 	mypy tests/oracle
 	mypy benches
 	mypy examples
+	mypy src/cells
 	cd tests/browser && npm run lint
 	shellcheck .ci/run tests/install.sh
 

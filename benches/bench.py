@@ -9,9 +9,10 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+import cell_frames
 import scaling
 from measure import Cost, duration, median, peak_family_megabytes, repeated, row, timed
 
@@ -52,9 +53,8 @@ class Bench:
         shutil.copy(REPOSITORY / "companion.toml", folder)
         return folder
 
-    def three_cases(self, which: str, command: Sequence[str | Path], chapter: str, page: str) -> list[Cost]:
+    def three_cases(self, folder: Path, command: Sequence[str | Path], chapter: str, page: str) -> list[Cost]:
         """Cold, unchanged, and after a one-word edit."""
-        folder = self.small_book(which)
         environment = {"QUARTO_PYTHON": sys.executable}
         costs = [timed(command, folder, environment), timed(command, folder, environment)]
         edit(folder / chapter, "one simple move", "one small move")
@@ -77,25 +77,49 @@ class Bench:
         arguments = (book / "arguments").read_text().splitlines()
         return repeated(lambda: timed([typst, *arguments], book), QUICK_TRIALS)
 
+    def medians(
+        self, book: Callable[[], Path], command: Sequence[str | Path], chapter: str, outputs: str, trials: int
+    ) -> list[Cost]:
+        costs = [self.three_cases(book(), command, chapter, f"{outputs}/descent.html") for _ in range(trials)]
+        return [median(case) for case in zip(*costs, strict=True)]
+
+    def quarto(self) -> Sequence[Cost | None]:
+        """In each case the better of `freeze` and `cache`."""
+        if not shutil.which("quarto"):
+            return [None] * 3
+
+        def with_setting(setting: str) -> list[Cost]:
+            def book() -> Path:
+                folder = self.small_book("quarto")
+                edit(folder / "_quarto.yml", "freeze: auto", setting)
+                return folder
+
+            return self.medians(book, ["quarto", "render", "--no-execute-daemon"], "descent.qmd", "_book", TRIALS)
+
+        pairs = zip(with_setting("freeze: auto"), with_setting("cache: true"), strict=True)
+        return [min(pair, key=lambda cost: cost.seconds) for pair in pairs]
+
+    def adopted_book(self) -> Path:
+        folder = self.small_book("quarto")
+        timed([self.companion, "init"], folder)
+        return folder
+
     def beside_quarto(self) -> Cost | None:
         """Returns the cost of Quarto's unchanged build, if there is a Quarto."""
         build: list[str | Path] = [self.companion, "build"]
-        trials = [self.three_cases("twin", build, "descent.md", "report/descent.html") for _ in range(QUICK_TRIALS)]
-        ours = [median(case) for case in zip(*trials, strict=True)]
+        same = self.medians(self.adopted_book, build, "descent.qmd", "report", QUICK_TRIALS)
+        twin = self.medians(lambda: self.small_book("twin"), build, "descent.md", "report", QUICK_TRIALS)
         alone = self.typst_alone().seconds
-        theirs: Sequence[Cost | None] = [None] * 3
-        if shutil.which("quarto"):
-            render = ["quarto", "render", "--no-execute-daemon"]
-            trials = [self.three_cases("quarto", render, "descent.qmd", "_book/descent.html") for _ in range(TRIALS)]
-            theirs = [median(case) for case in zip(*trials, strict=True)]
-        cases = ("cold", 15), ("no change", 200), ("one-word edit", 30)
-        for (case, target), cost, peer in zip(cases, ours, theirs, strict=True):
-            ratio = peer.seconds / cost.seconds if peer else 0
-            against = f"Quarto {duration(peer.seconds)}: {ratio:.1f}×" if peer else "Quarto is not on PATH"
-            met = ratio >= target if peer else None
-            row(f"twin, {case}", f"{duration(cost.seconds)}; {against}", f"{target}× faster", met)
-        ratio = ours[2].seconds / alone
-        row("the same edit against typst alone", f"{duration(alone)}: {ratio:.2f}×", "within 1.5×", ratio <= 1.5)
+        theirs = self.quarto()
+        for book, ours, cold_target in ("same sources", same, 7), ("twin", twin, 15):
+            cases = ("cold", cold_target), ("no change", 200), ("one-word edit", 30)
+            for (case, target), cost, peer in zip(cases, ours, theirs, strict=True):
+                ratio = peer.seconds / cost.seconds if peer else 0
+                against = f"Quarto {duration(peer.seconds)}: {ratio:.1f}×" if peer else "Quarto is not on PATH"
+                met = ratio >= target if peer else None
+                row(f"{book}, {case}", f"{duration(cost.seconds)}; {against}", f"{target}× faster", met)
+        ratio = twin[2].seconds / alone
+        row("the twin's edit against typst alone", f"{duration(alone)}: {ratio:.2f}×", "within 1.5×", ratio <= 1.5)
         return theirs[1]
 
     def our_book(self, quarto: Cost | None) -> None:
@@ -160,6 +184,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as work:
         bench = Bench(Path(sys.argv[1]).resolve(), Path(work))
         bench.our_book(bench.beside_quarto())
+        cell_frames.report(bench.companion, bench.folder)
         bench.growth()
         bench.experiments()
     print(flush=True)

@@ -6,6 +6,7 @@ mod attach;
 mod audit;
 mod bibliography;
 mod cache;
+mod cells;
 mod check;
 mod cli;
 mod document;

@@ -4,22 +4,28 @@ use std::collections::HashSet;
 
 use crate::document::{Address, Chapter, Origin, Printed};
 use crate::project::Project;
+use crate::source::Span;
 
 /// Each number counts once a chapter. Parameters are settings, not results, and do not count.
 pub struct Coverage {
     pub checked: usize,
     pub unchecked: Vec<Printed>,
+    /// The cells whose outputs were saved with their notebooks, and not recomputed.
+    pub saved_cells: Vec<Span>,
 }
 
 impl Coverage {
     pub fn of(chapters: &[Chapter], project: &Project) -> Self {
-        let mut coverage = Self { checked: 0, unchecked: Vec::new() };
+        let saved_cells = chapters.iter().flat_map(|chapter| chapter.saved_cells.clone()).collect();
+        let mut coverage = Self { checked: 0, unchecked: Vec::new(), saved_cells };
         for chapter in chapters {
             let mut seen = HashSet::new();
             for (_, printed) in chapter.values().filter(|(_, printed)| is_result(printed)) {
                 let (name, is_checked) = match &printed.origin {
                     Origin::Exact(address) => (address.to_string(), address.references(project).next().is_some()),
-                    Origin::Derived(_) => (format!("{} = {}", printed.expression, printed.value), false),
+                    Origin::Derived(_) | Origin::Kernel => {
+                        (format!("{} = {}", printed.expression, printed.value), false)
+                    }
                 };
                 match (seen.insert(name), is_checked) {
                     (false, _) => {}
@@ -37,5 +43,7 @@ impl Coverage {
 }
 
 fn is_result(printed: &Printed) -> bool {
-    printed.shown.has_number() && !printed.origin.addresses().iter().all(Address::is_parameter)
+    let is_computed =
+        matches!(printed.origin, Origin::Kernel) || !printed.origin.addresses().iter().all(Address::is_parameter);
+    printed.shown.has_number() && is_computed
 }

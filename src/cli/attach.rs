@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::build::{Edition, failed_checks};
 use super::{Outcome, Threads, check_overwrite, counted};
 use crate::attach;
-use crate::document::{BOOK_PDF, chapter_name};
 use crate::pipeline::{self, Built, Goal, Options};
+use crate::project::BOOK_PDF;
 use crate::project::Project;
 use crate::publish::{Ledger, Owned, REPORT, STUDENT_REPORT};
 use crate::source::{Error, Result, did_you_mean};
@@ -58,9 +58,14 @@ fn from_here(path: PathBuf) -> PathBuf {
 
 /// The name of the chapter that `written` gives by that name or by its file.
 fn chapter(project: &Project, written: &str) -> Result<String> {
-    let names = || project.chapters.iter().map(|chapter| chapter_name(&chapter.path.value));
-    let found =
-        [written.to_owned(), chapter_name(written)].into_iter().find(|name| names().any(|known| known == *name));
+    let names = || project.chapters.iter().map(|chapter| chapter.name.clone());
+    let found = [
+        project.chapter_name(written),
+        written.to_owned(),
+        Path::new(written).file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+    ]
+    .into_iter()
+    .find(|name| names().any(|known| known == *name));
     found.ok_or_else(|| {
         Error::new(format!("there is no chapter `{written}`")).maybe_hint(did_you_mean(written, names()))
     })

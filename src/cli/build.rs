@@ -77,14 +77,7 @@ fn moved(summary: &Summary) -> String {
         return String::new();
     }
     let lines = summary.moved.iter().map(|moved| {
-        format!(
-            "  {}:{}  {}: {} → {}\n",
-            moved.span.source.name,
-            moved.span.line(),
-            moved.expression,
-            moved.old,
-            moved.new
-        )
+        format!("  {}:{}  {}: {} → {}\n", moved.span.file(), moved.span.line(), moved.expression, moved.old, moved.new)
     });
     format!("{} moved:\n{}", counted(summary.moved.len(), "printed number"), lines.format(""))
 }
@@ -105,14 +98,18 @@ fn compared(summary: &Summary) -> Outcome {
 }
 
 fn published(root: &Path, summary: &Summary, started: Instant) -> String {
-    let Summary { runs, computed, checks, coverage, outputs, removed, .. } = summary;
+    let Summary { runs, computed, scripts: (scripts, scripts_run), checks, coverage, outputs, removed, .. } = summary;
+    let cells = (*scripts > 0).then(|| {
+        format!("Cells of {} ({scripts_run} run, {} cached).\n", counted(*scripts, "chapter"), scripts - scripts_run)
+    });
     let figures = outputs.iter().filter(|output| output.name.starts_with(FIGURES)).count();
     let pages = outputs.iter().filter(|output| output.recipe.is_some() && !matches!(output.content, Content::Skipped));
     let path = |name: &str| root.join(name).strip_prefix(".").map_or(root.join(name), Path::to_owned);
     format!(
-        "{}{}{} ({} computed, {} cached), {}, {} passed, in {:.2} s.\n{}\n{}",
+        "{}{}{}{} ({} computed, {} cached), {}, {} passed, in {:.2} s.\n{}\n{}",
         moved(summary),
         removed.iter().map(|name| format!("Removed {name}, which is out of date.\n")).join(""),
+        cells.unwrap_or_default(),
         counted(*runs, "run"),
         computed.len(),
         runs - computed.len(),

@@ -11,7 +11,7 @@ use crate::audit::Coverage;
 use crate::check::Verdict;
 use crate::document::{Origin, Printed};
 use crate::pipeline;
-use crate::source::{Error, Result, Severity};
+use crate::source::{Error, Result, Severity, Span};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -81,11 +81,12 @@ fn as_json(coverage: &Coverage) -> serde_json::Value {
             "value": printed.expression,
             "printed": printed.shown.ascii(),
             "derived": matches!(printed.origin, Origin::Derived(_)),
-            "file": printed.span.source.name,
+            "file": printed.span.file(),
             "line": printed.span.line(),
         })
     };
-    json!({ "printed": coverage.total(), "with_reference": coverage.checked, "without_reference": coverage.unchecked.iter().map(entry).collect_vec() })
+    json!({ "printed": coverage.total(), "with_reference": coverage.checked, "without_reference": coverage.unchecked.iter().map(entry).collect_vec(),
+        "saved_outputs": coverage.saved_cells.iter().map(Span::file).collect_vec(), })
 }
 
 /// The cells of a table, and the turns of a loop, share one line.
@@ -98,7 +99,7 @@ fn as_text(coverage: &Coverage) -> String {
             format!("{} ({} numbers)", span.text(), group.len())
         };
         let derived = if matches!(origin, Origin::Derived(_)) { " (derived)" } else { "" };
-        format!("  {}:{}  {what}{derived}\n", span.source.name, span.line())
+        format!("  {}:{}  {what}{derived}\n", span.file(), span.line())
     };
     let place = |printed: &Printed| {
         let name = printed.origin.addresses().first().map(|address| address.path.name.clone());
@@ -107,7 +108,10 @@ fn as_text(coverage: &Coverage) -> String {
     let unchecked = coverage.unchecked.iter().cloned().sorted_by_key(place).collect_vec();
     let lines = unchecked.chunk_by(|a, b| place(a) == place(b)).map(line).join("");
     let heading = if lines.is_empty() { "" } else { "Printed without a reference:\n" };
-    format!("{heading}{lines}{}\n", tally(coverage))
+    let saved = coverage.saved_cells.iter().map(|cell| format!("  {}\n", cell.file())).join("");
+    let saved =
+        if saved.is_empty() { saved } else { format!("Saved outputs, shown without being recomputed:\n{saved}") };
+    format!("{saved}{heading}{lines}{}\n", tally(coverage))
 }
 
 pub fn tally(coverage: &Coverage) -> String {

@@ -5,6 +5,7 @@ mod build;
 mod check;
 mod columns;
 mod display;
+mod init;
 mod list;
 mod new;
 mod run;
@@ -39,6 +40,8 @@ struct CommandLine {
 enum Command {
     /// Start a small working project
     New(new::Arguments),
+    /// Write a companion.toml for the Quarto project, notebooks or Markdown in this folder
+    Init,
     /// Preview the notes in a browser, rebuilding at each save; publish nothing
     Serve(serve::Arguments),
     /// Run the experiments, check them, and publish figures/ and report/
@@ -129,6 +132,7 @@ fn execute(root: &Path, command: Command) -> Result<Outcome> {
     crate::process::stop_children_on_interrupt();
     match command {
         Command::New(arguments) => new::execute(root, &arguments).map(Outcome::from),
+        Command::Init => init::execute(root).map(Outcome::from),
         Command::Serve(arguments) => serve::execute(root, &arguments),
         Command::Build(arguments) => build::execute(root, &arguments),
         Command::Check(arguments) => check::execute(root, &arguments),

@@ -53,7 +53,11 @@ fn of_project(root: &Path, written: &str, assignments: &[String]) -> Result<Find
     if name == written && !root.join(PROJECT_FILE).exists() {
         return Err(unknown("experiment", Vec::new()));
     }
-    let project = Project::load(root, experiments::ALL)?;
+    let mut project = Project::load(root, experiments::ALL)?;
+    let sink = Diagnostics::default();
+    let may_be_cell = project.cells.execute && !project.runs.contains_key(name);
+    let chapters = if may_be_cell { crate::document::parse(&mut project, &sink) } else { Vec::new() };
+    sink.stop_on_error().inspect_err(|_| super::show(&sink))?;
     if !project.runs.contains_key(name) {
         return Err(unknown("experiment or run", project.runs.keys().map(String::as_str).collect()));
     }
@@ -61,7 +65,11 @@ fn of_project(root: &Path, written: &str, assignments: &[String]) -> Result<Find
     let experiment = if let RunKind::Builtin(experiment) = run.kind { Some(experiment) } else { None };
     let mut setting = Setting::new(run.params.clone(), experiment);
     assignments.iter().try_for_each(|assignment| assign(&mut setting, assignment))?;
-    let sink = Diagnostics::default();
+    if let Some(script) =
+        chapters.iter().flat_map(|chapter| &chapter.text.script).find(|script| script.chapter == run.span.source.name)
+    {
+        return crate::cells::run_alone(&project, script, name, &setting.values);
+    }
     let findings = run_alone(project, name, &setting.values, &sink);
     super::show(&sink);
     findings

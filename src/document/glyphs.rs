@@ -12,6 +12,8 @@ use crate::source::{Diagnostics, Error, Result, Span, all};
 /// By file and position: the span, and the characters in it that no font has.
 type Missing = BTreeMap<(String, usize), (Span, BTreeSet<char>)>;
 
+pub const STAND_IN: char = '□';
+
 #[derive(Default)]
 pub struct Glyphs {
     pub project_fonts: Vec<ProjectFont>,
@@ -62,6 +64,16 @@ impl Glyphs {
         self.missing().values().flat_map(at_place).collect()
     }
 
+    /// The missing characters of texts that are forgiven them.
+    pub fn forgiven(&self) -> BTreeSet<char> {
+        self.missing()
+            .values()
+            .filter(|(span, _)| span.source.is_forgiven())
+            .flat_map(|(_, lacking)| lacking)
+            .copied()
+            .collect()
+    }
+
     /// An error for each control character, which no format can show.
     pub fn refuse_controls(&self) -> Result<()> {
         let places = self.stretches(is_control).into_iter();
@@ -69,7 +81,7 @@ impl Glyphs {
     }
 
     /// An error for each missing character that is among those `shown`, which are only asked for if one is missing.
-    pub fn refuse_among(&self, shown: impl FnOnce() -> BTreeSet<char>) -> Result<()> {
+    pub fn refuse_among(&self, shown: impl FnOnce() -> BTreeSet<char>, sink: &Diagnostics) -> Result<()> {
         if self.is_incomplete || self.missing().is_empty() {
             return Ok(());
         }
@@ -78,7 +90,12 @@ impl Glyphs {
         let installed = fonts::installed_with(places.iter().map(|(c, _)| *c).collect());
         let refuse = |(c, span): &(char, Span)| {
             let error = no_font(*c, span).hint("for a PDF, add a font that has it under `fonts` in companion.toml");
-            Err::<(), _>(match installed.get(c) {
+            let error = if span.source.is_forgiven() {
+                error.note(format!("the PDF shows {STAND_IN} in its place"))
+            } else {
+                error
+            };
+            sink.forgive(match installed.get(c) {
                 Some(font) => error.note(font.to_string()),
                 None => error.note("`--format html` leaves the choice of a font to the browser"),
             })

@@ -16,29 +16,28 @@ mod tree;
 mod walk;
 mod words;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
+pub use bind::MovingCell;
 use glyphs::Glyphs;
+pub use glyphs::STAND_IN;
 pub use printed::{Address, Format, Origin, Piece, Printed, Shown};
 pub use resolve::{for_medium, resolve};
+use syntax::ChapterText;
 pub use syntax::Syntax;
 pub use table::{Cell, Table, TableView};
 pub use tree::*;
 use words::Words;
 
 use crate::bibliography::Bibliography;
+use crate::cells::Performances;
 use crate::findings::Findings;
 use crate::math::{LabelPart, Typesetter};
-use crate::project::Project;
-use crate::source::{Diagnostics, Located, Result, Source, Span, all};
-
-/// The names of the whole book's outputs, which no chapter may take.
-pub const BOOK_PAGE: &str = "index";
-pub const BOOK_PDF: &str = "notes";
+use crate::project::{ChapterFile, Project};
+use crate::source::{Diagnostics, Result, Source, Span};
 
 /// What every chapter draws on.
 pub struct Materials<'a> {
@@ -91,42 +90,34 @@ impl<'a> Materials<'a> {
     }
 }
 
-/// Every chapter that can be read.
-pub fn parse(project: &Project, sink: &Diagnostics) -> Vec<Syntax> {
-    let paths: Vec<_> = project.chapters.iter().map(|chapter| &chapter.path).collect();
-    sink.accept(check_output_names(&paths));
-    let run_names: Vec<&str> = project.runs.keys().map(String::as_str).collect();
-    let read = |path: &&Located<String>| {
-        let source = Source::read(&project.root, &path.value).map_err(|error| error.at(&path.span));
-        Some(Syntax::read(sink.accept(source)?, &run_names, sink))
+/// Every chapter that can be read. The runs that its cells make are added to the project.
+pub fn parse(project: &mut Project, sink: &Diagnostics) -> Vec<Syntax> {
+    let read = |ChapterFile { path, .. }: &ChapterFile| {
+        let text = Source::read(&project.root, &path.value).and_then(|file| ChapterText::read(project, file, sink));
+        sink.accept(text.map_err(|error| error.at(&path.span)))
     };
-    paths.par_iter().filter_map(read).collect()
+    let texts: Vec<_> = project.chapters.par_iter().filter_map(read).collect();
+    let steps = texts.iter().flat_map(|text| &text.script).flat_map(|script| &script.steps);
+    for run in steps.filter(|step| !step.exports.is_empty()).flat_map(|step| &step.run) {
+        sink.accept(project.add_cell(run));
+    }
+    // A cell with a fault may be the one that makes the run.
+    if sink.stop_on_error().is_ok() {
+        sink.accept(project.refuse_references_to_unknown_runs());
+    }
+    let run_names: Vec<&str> = project.runs.keys().map(String::as_str).collect();
+    texts.into_par_iter().map(|text| Syntax::read(text, &run_names, sink)).collect()
 }
 
 /// Every chapter with all its editions' content, not yet numbered.
-pub fn bind(chapters: &[Syntax], materials: &Materials, sink: &Diagnostics) -> Vec<Chapter> {
+pub fn bind(chapters: &[Syntax], materials: &Materials, cells: &Performances, sink: &Diagnostics) -> Vec<Chapter> {
     let Materials { project, findings, .. } = materials;
     let results = template::Results::new(project, findings);
-    let bind = || chapters.par_iter().map(|syntax| bind::chapter(syntax, materials, &results, sink)).collect();
+    let bind = || chapters.par_iter().map(|syntax| bind::chapter(syntax, materials, &results, cells, sink)).collect();
     rayon::join(bind, || materials.bibliography.prepare()).0
 }
 
-pub fn chapter_name(path: &str) -> String {
-    Path::new(path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// Names are compared without case, as some file systems compare them.
-fn check_output_names(chapters: &[&Located<String>]) -> Result<()> {
-    let mut taken: IndexMap<String, &str> =
-        [BOOK_PAGE, BOOK_PDF].iter().map(|name| (name.to_string(), "the whole book")).collect();
-    all(chapters.iter().map(|path| {
-        let name = chapter_name(&path.value);
-        if name.is_empty() || name.starts_with('.') {
-            return Err(path.span.error("a chapter's file name cannot be empty or start with a dot"));
-        }
-        taken.insert(name.to_lowercase(), &path.value).map_or(Ok(()), |other| {
-            let error = path.span.error(format!("the outputs of {} would collide with those of {other}", path.value));
-            Err(error.hint("rename the chapter's file"))
-        })
-    }))
+/// What a cell shows at one setting of its controls, ready for a page.
+pub fn frame_blocks(cell: &MovingCell, outputs: &[crate::cells::Output], materials: &Materials) -> Vec<Block> {
+    resolve::detached(bind::frame(cell, outputs, materials), &cell.span)
 }

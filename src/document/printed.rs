@@ -38,6 +38,8 @@ pub enum Origin {
     Exact(Address),
     /// Worked out in the chapter from these.
     Derived(Vec<Address>),
+    /// Inline code, evaluated by the chapter's kernel.
+    Kernel,
 }
 
 impl Origin {
@@ -45,6 +47,7 @@ impl Origin {
         match self {
             Self::Exact(address) => std::slice::from_ref(address),
             Self::Derived(addresses) => addresses,
+            Self::Kernel => &[],
         }
     }
 }

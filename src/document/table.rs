@@ -25,6 +25,8 @@ pub struct Table {
     pub live: Option<TableView>,
     /// Set in small type, like the table of checks.
     pub compact: bool,
+    /// Shown by a cell, so that it may have any width. Its rows are not wrapped.
+    pub is_frame: bool,
 }
 
 #[derive(Clone)]
@@ -88,6 +90,7 @@ impl Table {
             alignments: Vec::new(),
             live: None,
             compact: false,
+            is_frame: false,
         };
         for column in 0..columns {
             let asked = asked.get(column).copied().flatten();

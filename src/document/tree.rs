@@ -5,15 +5,17 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::bind::MovingCell;
 use super::printed::{Printed, Shown};
-use super::table::{Table, TableView};
+use super::table::{Alignment, Table, TableView};
+use crate::cells::Channel;
 use crate::findings::Image;
 use crate::math::Formula;
 use crate::source::{Located, Span};
 
 #[derive(Clone)]
 pub struct Chapter {
-    /// The source file's name without its extension, which also names the outputs.
+    /// The name of its outputs, which is its file's unless that is taken.
     pub name: String,
     pub title: Heading,
     /// The title of the part that starts with this chapter; set from the project when the book is resolved.
@@ -30,6 +32,8 @@ pub struct Chapter {
     pub indirect: Vec<Printed>,
     /// If an error cost the chapter some of its text, the ids that may have been there.
     pub lost_ids: Vec<String>,
+    /// The cells whose outputs are those that were saved with the notebook.
+    pub saved_cells: Vec<Span>,
     pub inventory: Inventory,
 }
 
@@ -39,10 +43,11 @@ pub struct Inventory {
     pub values: BTreeSet<usize>,
     pub runs: BTreeSet<String>,
     pub plots: Vec<(PlotView, Span)>,
-    /// Pictures drawn by commands, with the names of their files under `figures/`.
+    /// Pictures drawn by commands and cells, with the names of their files under `figures/`.
     pub pictures: Vec<(String, Arc<Image>)>,
     pub picture_files: Vec<Located<String>>,
     pub live_tables: Vec<(TableView, Span)>,
+    pub moving_cells: Vec<Arc<MovingCell>>,
     pub sections: Vec<Heading>,
 }
 
@@ -60,10 +65,12 @@ pub enum Block {
     /// Terms, each with its meaning.
     Definitions(Vec<(Vec<Inline>, Vec<Block>)>),
     Quote(Vec<Block>),
-    Code {
-        language: String,
-        text: String,
-    },
+    Code(Code),
+    /// Text that a cell has shown.
+    Output(Channel, String),
+    /// A line in small type that says why something is not shown, or not recomputed.
+    Notice(String),
+    Aligned(Alignment, Vec<Block>),
     Rule,
     PageBreak(Span),
     Equation {
@@ -80,6 +87,15 @@ pub enum Block {
     /// A place that links can point to.
     Anchor(Label),
     Bibliography(Vec<ListedWork>),
+}
+
+#[derive(Clone, Default)]
+pub struct Code {
+    pub language: String,
+    pub text: String,
+    pub has_line_numbers: bool,
+    /// If the reader can fold it: what stands for it then, and whether it starts folded.
+    pub fold: Option<(String, bool)>,
 }
 
 /// An entry in a list of references.
@@ -123,6 +139,7 @@ pub enum Style {
     Subscript,
     Superscript,
     SmallCaps,
+    Underlined,
 }
 
 #[derive(Clone)]
@@ -248,7 +265,10 @@ pub struct Figure {
 impl Figure {
     pub fn has_caption_above(&self) -> bool {
         let prefix = self.label.as_ref().map_or("", Label::prefix);
-        matches!((&self.content, prefix), (Content::Table(_), _) | (Content::Blocks(_), "tbl" | "lst"))
+        matches!(
+            (&self.content, prefix),
+            (Content::Table(_), _) | (Content::Blocks(_) | Content::Moving { .. }, "tbl" | "lst")
+        )
     }
 
     /// What its caption starts with: "Figure 1.2." or "(a)".
@@ -260,10 +280,20 @@ impl Figure {
 
 #[derive(Clone)]
 pub enum Content {
-    Plot { view: PlotView, alt: String, readouts: Vec<(Vec<Inline>, usize)> },
+    Plot {
+        view: PlotView,
+        alt: String,
+        readouts: Vec<(Vec<Inline>, usize)>,
+    },
     Picture(Picture),
     Table(Table),
     Blocks(Vec<Block>),
+    /// What a cell with controls shows at its printed setting.
+    Moving {
+        cell: Arc<MovingCell>,
+        blocks: Vec<Block>,
+        readouts: Vec<(Vec<Inline>, usize)>,
+    },
 }
 
 /// Which plots a figure shows, and how.
@@ -293,7 +323,7 @@ pub struct Picture {
     pub file: Option<Located<String>>,
 }
 
-/// An exercise, solution, theorem, algorithm, proof or callout.
+/// An exercise, solution, theorem, algorithm, proof, callout, or details that can be folded.
 #[derive(Clone)]
 pub struct Environment {
     /// The key of its word, such as `exercise`.

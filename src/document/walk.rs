@@ -60,6 +60,7 @@ fn blocks(list: &mut Vec<Block>, place: Place, visit: &mut Visit<'_>) {
                 }
             }
             Block::Quote(content) | Block::Margin(content) => blocks(content, place.nested(), visit),
+            Block::Aligned(_, content) => blocks(content, place.nested(), visit),
             Block::Grid(rows) => {
                 rows.iter_mut().flatten().for_each(|cell| blocks(&mut cell.blocks, place.nested(), visit));
             }
@@ -70,7 +71,9 @@ fn blocks(list: &mut Vec<Block>, place: Place, visit: &mut Visit<'_>) {
                 blocks(&mut environment.blocks, place, visit);
             }
             Block::Figure(content) => figure(content, place, visit),
-            Block::Code { .. }
+            Block::Code(_)
+            | Block::Output(..)
+            | Block::Notice(_)
             | Block::Rule
             | Block::PageBreak(_)
             | Block::Equation { .. }
@@ -86,7 +89,7 @@ fn figure(figure: &mut Figure, place: Place, visit: &mut Visit<'_>) {
         inlines(&mut figure.caption, place, visit);
     }
     match &mut figure.content {
-        Content::Blocks(content) => blocks(content, place.nested(), visit),
+        Content::Blocks(content) | Content::Moving { blocks: content, .. } => blocks(content, place.nested(), visit),
         Content::Table(table) => {
             for cell in table.head.iter_mut().chain(table.rows.iter_mut().flatten()) {
                 inlines(&mut cell.content, place, visit);

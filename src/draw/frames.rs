@@ -259,7 +259,11 @@ fn encode<'a>(frames: Vec<(&'a String, &'a Drawn)>, csv: Option<&str>) -> String
         Drawn::Refused(reason) => json!({ "command": command, "refused": reason }),
     };
     let frames = frames.into_iter().map(describe).collect_vec();
-    let data = json!({ "frames": frames, "fragments": fragments, "csv": csv }).to_string();
+    packed(&json!({ "frames": frames, "fragments": fragments, "csv": csv }).to_string())
+}
+
+/// Gzipped, in base64.
+pub fn packed(data: &str) -> String {
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
     BASE64_STANDARD
         .encode(gzip.write_all(data.as_bytes()).and_then(|()| gzip.finish()).expect("writing to memory cannot fail"))

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use serde::Serialize;
 
-pub use frames::{Frames, Markup};
+pub use frames::{Frames, Markup, packed};
 pub use stills::{Sheet, Stills, blank_stills};
 pub use view::{View, plot_id, table_id};
 

@@ -58,12 +58,11 @@ impl<'a> Writer<'a> {
             Block::Definitions(entries) => self.definitions(entries)?,
             Block::PageBreak(_) => self.push("<div class=\"page-break\"></div>"),
             Block::Quote(blocks) => self.wrapped("blockquote", "", blocks)?,
-            Block::Code { language, text: code } => {
-                self.push(format!(
-                    "<pre class=\"scrolls\"><code data-language=\"{}\">{}</code></pre>",
-                    attribute(language),
-                    text(code)
-                ));
+            Block::Code(code) => self.code(code),
+            Block::Output(channel, printed) => self.output(*channel, printed),
+            Block::Notice(words) => self.push(format!("<p class=\"notice\">{}</p>", text(words))),
+            Block::Aligned(alignment, blocks) => {
+                self.wrapped("div", &format!(" class=\"aligned-{}\"", alignment.name()), blocks)?
             }
             Block::Rule => self.push("<hr>"),
             Block::Equation { label, math } => {

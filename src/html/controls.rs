@@ -29,11 +29,10 @@ pub fn command_line(run: &Run, params: &Values) -> String {
     words.iter().map(quote).join(" ")
 }
 
-/// One panel for the controls of `run`, if there is one, and for `player`.
-pub fn controls(run: Option<&Run>, player: &str, materials: &Materials) -> Result<String> {
-    let controls = run.iter().flat_map(|run| &run.controls).map(|control| one(control, materials));
-    let controls = controls.collect::<Result<String>>()?;
-    let footer = run.map(|_| reset_line(materials)).unwrap_or_default();
+/// One panel for `controls`, if there are any, and for `player`.
+pub fn controls(controls: &[Control], player: &str, materials: &Materials) -> Result<String> {
+    let footer = if controls.is_empty() { String::new() } else { reset_line(materials) };
+    let controls = controls.iter().map(|control| one(control, materials)).collect::<Result<String>>()?;
     Ok(format!("<form class=\"controls moving\" autocomplete=\"off\">\n{controls}{player}{footer}</form>\n"))
 }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::blocks::id;
 use super::controls::{command_line, controls, player, reset_line};
-use super::{Writer, attribute, inlines, text};
+use super::{Writer, attribute, text};
 use crate::document::{Cell, Content, Figure, Inline, PlotView, Table};
 use crate::draw::{Sheet, plot_id, table_id};
 use crate::source::Result;
@@ -25,16 +25,20 @@ impl<'a> Writer<'a> {
             _ => (None, None),
         };
         let run = run.map(|name| format!(" data-run=\"{name}\"")).unwrap_or_default();
-        let frames = frames.map(|id| format!(" data-frames=\"{id}\"")).unwrap_or_default();
+        let frames = match &figure.content {
+            Content::Moving { cell, .. } => format!(" data-cell-frames=\"{}\"", super::cells::frames_id(cell)),
+            _ => frames.map(|id| format!(" data-frames=\"{id}\"")).unwrap_or_default(),
+        };
         self.push(format!("<div class=\"exhibit\"{run}{frames}><figure{}>\n", id(figure.label.as_ref())));
         if figure.has_caption_above() {
             self.caption(figure);
         }
         match &figure.content {
             Content::Plot { view, alt, readouts } => self.plot(view, alt, readouts)?,
-            Content::Picture(picture) => self.push(inlines::picture(picture)),
+            Content::Picture(picture) => self.picture(picture),
             Content::Table(table) => self.table_with_controls(table)?,
             Content::Blocks(blocks) => self.blocks(blocks)?,
+            Content::Moving { cell, blocks, readouts } => self.moving_cell(cell, blocks, readouts)?,
         }
         if !figure.has_caption_above() {
             self.caption(figure);
@@ -42,6 +46,7 @@ impl<'a> Writer<'a> {
         self.push("</figure>");
         match &figure.content {
             Content::Plot { view, .. } => self.offer(view),
+            Content::Moving { cell, .. } => cell.run.iter().for_each(|run| self.reproduce([run.as_str()], "")),
             Content::Picture(picture) => {
                 picture.drawn_by.iter().for_each(|(run, _)| self.reproduce([run.as_str()], ""))
             }
@@ -79,6 +84,13 @@ impl<'a> Writer<'a> {
         };
         self.push(format!("<div class=\"stage{moving}\">{}", sheet("plots", still.in_text(), alt)));
         self.push("<p class=\"refusal\" role=\"status\"></p></div>");
+        self.readouts(readouts, moving);
+        let movable = if view.live { &self.materials.project.runs[&view.run].controls[..] } else { &[] };
+        self.push(controls(movable, &player(self.materials), self.materials)?);
+        Ok(())
+    }
+
+    pub(super) fn readouts(&mut self, readouts: &'a [(Vec<Inline>, usize)], moving: &str) {
         if !readouts.is_empty() {
             self.push(format!("<dl class=\"readouts{moving}\">"));
             for (label, index) in readouts {
@@ -90,9 +102,6 @@ impl<'a> Writer<'a> {
             }
             self.push("</dl>\n");
         }
-        let run = view.live.then(|| &self.materials.project.runs[&view.run]);
-        self.push(controls(run, &player(self.materials), self.materials)?);
-        Ok(())
     }
 
     /// How to make the figure again, and its files.
@@ -124,14 +133,18 @@ impl<'a> Writer<'a> {
         self.push("</div>");
         match &table.live {
             Some(view) if self.controlled.contains(view.run.as_str()) => self.push(reset_line(self.materials)),
-            Some(view) => self.push(controls(Some(&self.materials.project.runs[&view.run]), "", self.materials)?),
+            Some(view) => self.push(controls(&self.materials.project.runs[&view.run].controls, "", self.materials)?),
             None => {}
         }
         Ok(())
     }
 
     pub(super) fn table(&mut self, table: &'a Table) {
-        self.push(if table.compact { "<table class=\"compact\">" } else { "<table>" });
+        self.push(match table {
+            Table { compact: true, .. } => "<table class=\"compact\">",
+            Table { is_frame: true, .. } => "<table class=\"data-frame\">",
+            _ => "<table>",
+        });
         if table.head.iter().any(|cell| !cell.content.is_empty()) {
             self.push("<thead>");
             self.row("th", &table.head, table);

@@ -2,10 +2,15 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
+use percent_encoding::{AsciiSet, CONTROLS, percent_encode};
+
 use super::frames::moved_value;
 use super::{Writer, attribute, page_url, text};
 use crate::document::{Block, Inline, Picture, Piece, Shown, Style, Target};
+use crate::findings::ImageFormat;
 
+const NOT_IN_ADDRESS: &AsciiSet = &CONTROLS.add(b'%').add(b'#').add(b'"').add(b'&').add(b'<').add(b'>');
+pub const ENCODED_GROUP: &str = "%3Cg ";
 const OPENING: [char; 4] = ['(', '[', '“', '‘'];
 const CLOSING: [char; 11] = [',', '.', ';', ':', '!', '?', ')', ']', '”', '’', '-'];
 
@@ -17,12 +22,6 @@ pub fn shown(shown: &Shown) -> String {
         Piece::Text(words) => text(words).into_owned(),
     };
     shown.0.iter().map(piece).collect()
-}
-
-pub fn picture(picture: &Picture) -> String {
-    let width = picture.width.map(|share| format!(" style=\"width: {:.1}%\"", 100.0 * share)).unwrap_or_default();
-    let (media_type, data) = (picture.image.format.media_type(), BASE64_STANDARD.encode(&picture.image.bytes));
-    format!("<img alt=\"{}\"{width} src=\"data:{media_type};base64,{data}\">", attribute(&picture.alt))
 }
 
 impl<'a> Writer<'a> {
@@ -54,6 +53,16 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// In a frame an SVG stays text, which frames can share and gzip can shrink. An `img` runs no script of its picture.
+    pub(super) fn picture(&mut self, Picture { image, alt, width, .. }: &Picture) {
+        let width = width.map(|share| format!(" style=\"width: {:.1}%\"", 100.0 * share)).unwrap_or_default();
+        let data = match self.moved && image.format == ImageFormat::Svg {
+            true => format!(",{}", percent_encode(&image.bytes, NOT_IN_ADDRESS)),
+            false => format!(";base64,{}", BASE64_STANDARD.encode(&image.bytes)),
+        };
+        self.push(format!("<img alt=\"{}\"{width} src=\"data:{}{data}\">", attribute(alt), image.format.media_type()));
+    }
+
     pub(super) fn element(&mut self, tag: &str, attributes: &str, content: &'a [Inline]) {
         self.push(format!("<{tag}{attributes}>"));
         self.inlines(content);
@@ -66,6 +75,7 @@ impl<'a> Writer<'a> {
             Inline::Code(code) => self.push(format!("<code>{}</code>", text(code))),
             Inline::Styled(Style::Emphasis, content) => self.element("em", "", content),
             Inline::Styled(Style::Strong, content) => self.element("strong", "", content),
+            Inline::Styled(Style::Underlined, content) => self.element("u", "", content),
             Inline::Styled(Style::Struck, content) => self.element("s", "", content),
             Inline::Styled(Style::Subscript, content) => self.element("sub", "", content),
             Inline::Styled(Style::SmallCaps, content) => self.element("span", " class=\"small-caps\"", content),
@@ -76,7 +86,7 @@ impl<'a> Writer<'a> {
                 self.element("a", &format!(" href=\"{}\"", attribute(&self.url(target))), content);
                 self.in_link = false;
             }
-            Inline::Picture(image) => self.push(picture(image)),
+            Inline::Picture(image) => self.picture(image),
             Inline::Math(math) if self.quoting && !math.values.is_empty() => self.push(text(&math.formula.text())),
             Inline::Math(math) => self.push(math.formula.mathml()),
             Inline::Value(index) => self.value(*index),

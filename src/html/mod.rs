@@ -1,6 +1,8 @@
 //! Writes a chapter, or the whole book, as one HTML file that needs no network.
 
 mod blocks;
+mod cells;
+mod code;
 mod controls;
 mod figures;
 mod frames;
@@ -15,15 +17,18 @@ use serde_json::json;
 
 pub use frames::FrameMarkup;
 
-use crate::cache::Key;
-use crate::document::{BOOK_PAGE, Block, Chapter, Heading, Materials, Printed, plain_text};
+use crate::cache::{Cache, Key};
+use crate::document::{Block, Chapter, Heading, Materials, MovingCell, Printed, plain_text};
 use crate::draw::{Frames, Stills, View};
 use crate::fonts;
+use crate::project::BOOK_PAGE;
 use crate::source::{Error, Result, all};
 use crate::theme::Theme;
 
 /// The words that the scripts put on the page.
-const SCRIPT_WORDS: [&str; 11] = [
+const SCRIPT_WORDS: [&str; 13] = [
+    "copied",
+    "copy",
     "derived",
     "full_value",
     "no_reference",
@@ -55,7 +60,8 @@ impl<'a> Layout<'a> {
 
 /// A page without its two large parts, the bundled fonts and the frames, which wait until it is known to be out of date.
 pub struct Page<'a> {
-    layout: &'a Layout<'a>,
+    site: Site<'a>,
+    cells: Vec<&'a MovingCell>,
     context: tera::Context,
     styles: String,
     pub views: Vec<View>,
@@ -68,22 +74,28 @@ impl Page<'_> {
     }
 
     pub fn finish(&self, frames: &Frames) -> Result<String> {
-        let script = |view: &View| {
-            format!("<script type=\"application/gzip\" id=\"{}\">{}</script>\n", view.id(), frames.of(view))
-        };
-        self.render(fonts::FACE_CSS, &self.views.iter().map(script).join(""))
+        let script =
+            |id: String, data: &str| format!("<script type=\"application/gzip\" id=\"{id}\">{data}</script>\n");
+        let mut scripts = self.views.iter().map(|view| script(view.id(), frames.of(view))).join("");
+        for cell in &self.cells {
+            scripts += &script(cells::frames_id(cell), &cells::frames(cell, self.site.materials, self.site.cache)?);
+        }
+        self.render(fonts::FACE_CSS, &scripts)
     }
 
     fn render(&self, fonts: &str, frames: &str) -> Result<String> {
         let mut context = self.context.clone();
         context.insert("styles", &format!("{fonts}{}", self.styles));
         context.insert("frames", frames);
-        self.layout.template.render("page.html", &context).map_err(|error| layout_error(&error, self.layout.theme))
+        let Layout { template, theme } = self.site.layout;
+        template.render("page.html", &context).map_err(|error| layout_error(&error, theme))
     }
 }
 
 /// What all the pages are made from.
+#[derive(Clone, Copy)]
 pub struct Site<'a> {
+    pub cache: &'a Cache,
     pub materials: &'a Materials<'a>,
     pub stills: &'a Stills,
     pub layout: &'a Layout<'a>,
@@ -124,7 +136,13 @@ impl<'a> Site<'a> {
             "body": body,
         });
         Ok(Page {
-            layout: self.layout,
+            site: *self,
+            cells: shown
+                .iter()
+                .flat_map(|chapter| &chapter.inventory.moving_cells)
+                .map(|cell| &**cell)
+                .unique_by(|cell| cell.key)
+                .collect(),
             context: tera::Context::from_serialize(&context).map_err(|error| layout_error(&error, theme))?,
             styles: format!("{extra_faces}:root {{ --project-fonts: {extra_families}serif; }}\n{}", theme.styles),
             views: shown.iter().flat_map(View::all_in).unique_by(View::id).collect(),
@@ -134,6 +152,7 @@ impl<'a> Site<'a> {
     fn writer(&self, chapter: &'a Chapter, whole_book: bool) -> Writer<'a> {
         Writer {
             chapter: (!whole_book).then_some(&chapter.name),
+            cache: Some(self.cache),
             ..Writer::new(self.materials, self.stills, &chapter.printed)
         }
     }
@@ -180,6 +199,8 @@ struct Writer<'a> {
     materials: &'a Materials<'a>,
     stills: &'a Stills,
     printed: &'a [Printed],
+    /// For coloured code.
+    cache: Option<&'a Cache>,
     /// The only chapter on the page, if it is not the whole book.
     chapter: Option<&'a String>,
     out: String,
@@ -201,6 +222,7 @@ impl<'a> Writer<'a> {
             materials,
             stills,
             printed,
+            cache: None,
             chapter: None,
             out: String::new(),
             late_notes: Vec::new(),

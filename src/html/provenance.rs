@@ -32,6 +32,7 @@ fn run(run: &Run) -> serde_json::Value {
         RunKind::Builtin(experiment) => experiment.name.to_owned(),
         RunKind::Command { arguments, .. } => arguments.join(" "),
         RunKind::Data { file, .. } => file.value.clone(),
+        RunKind::Cell => run.span.file().to_owned(),
     };
     json!({ "what": what, "params": run.params.iter().map(|(name, value)| format!("{name} = {}", in_full(value))).join(", ") })
 }
@@ -45,6 +46,9 @@ fn value(printed: &Printed, project: &Project) -> serde_json::Value {
                 |cover: Cover| json!([cut(cover.expected_text()), cover.tolerance_text(), cover.reference.source]);
             let checks = address.references(project).map(check).collect_vec();
             json!({ "name": address.to_string(), "full": full, "runs": runs, "checks": checks, "given": address.is_parameter() })
+        }
+        Origin::Kernel => {
+            json!({ "name": printed.expression, "full": full, "runs": runs, "from": printed.span.file() })
         }
         Origin::Derived(addresses) => {
             json!({ "name": printed.expression, "full": full, "runs": runs, "from": addresses.iter().join(", ") })

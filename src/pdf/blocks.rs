@@ -2,7 +2,9 @@
 
 use super::inlines::equation;
 use super::{Writer, optional, string};
-use crate::document::{Block, Chapter, Counting, Environment, GridCell, Heading, Inline, Label, List, ListedWork};
+use crate::document::{
+    Block, Chapter, Code, Counting, Environment, GridCell, Heading, Inline, Label, List, ListedWork,
+};
 
 /// A place for links to land.
 pub fn anchor(label: Option<&Label>) -> String {
@@ -10,6 +12,10 @@ pub fn anchor(label: Option<&Label>) -> String {
         .filter(|label| !label.id.is_empty())
         .map(|label| format!("#anchor({})", string(&label.id)))
         .unwrap_or_default()
+}
+
+fn longest_line(text: &str) -> usize {
+    text.lines().map(|line| line.chars().count()).max().unwrap_or(0)
 }
 
 impl<'a> Writer<'a> {
@@ -74,13 +80,17 @@ impl<'a> Writer<'a> {
             Block::Definitions(entries) => self.definitions(entries),
             Block::PageBreak(_) => self.push("#pagebreak(weak: true)"),
             Block::Quote(blocks) => self.enclosed("#quote(block: true)", blocks),
-            Block::Code { language, text } => {
-                self.push(format!(
-                    "#raw(block: true, lang: {}, {})",
-                    optional(Some(language).filter(|name| !name.is_empty())),
-                    string(text)
-                ));
+            Block::Code(Code { language, text, has_line_numbers, .. }) => {
+                let language = optional(Some(language).filter(|name| !name.is_empty()));
+                let code = format!("raw(block: true, lang: {language}, {})", string(text));
+                self.push(format!("#listing({}, numbered: {has_line_numbers}, {code})", longest_line(text)));
             }
+            Block::Output(channel, text) => {
+                let kind = string(&format!("{channel:?}").to_lowercase());
+                self.push(format!("#cell-output({}, {kind}, {})", longest_line(text), string(text)));
+            }
+            Block::Notice(words) => self.push(format!("#notice({})", string(words))),
+            Block::Aligned(alignment, blocks) => self.enclosed(&format!("#aligned({})", alignment.name()), blocks),
             Block::Rule => self.push("#rule()"),
             Block::Equation { label, math } => {
                 self.blame(&math.span);

@@ -5,11 +5,15 @@ use itertools::Itertools;
 use super::blocks::anchor;
 use super::inlines::shown;
 use super::{Writer, optional, string};
-use crate::document::{Cell, Content, Figure, Inline, Picture, PlotView, Table};
+use crate::document::{Cell, Content, Figure, Inline, Picture, PlotView, Table, plain_text};
 use crate::figure::COLUMN_WIDTH;
+use crate::fonts::{self, Face};
 
 /// A table of more rows than this may run over a page break.
 const MOST_ROWS_KEPT_TOGETHER: usize = 16;
+/// In em: what the column holds in the smallest type that is still readable, and the room beside each cell.
+const WIDEST_FRAME: f64 = 54.0;
+const CELL_PADDING: f64 = 1.2;
 
 impl<'a> Writer<'a> {
     pub(super) fn figure(&mut self, figure: &'a Figure) {
@@ -17,8 +21,9 @@ impl<'a> Writer<'a> {
         let title = figure.label.as_ref().and_then(|label| label.title.as_ref());
         let kind = if figure.has_caption_above() { "table" } else { "image" };
         let breakable = match &figure.content {
+            Content::Table(table) if table.is_frame && self.slices(table).len() > 1 => true,
             Content::Table(table) => table.rows.len() > MOST_ROWS_KEPT_TOGETHER || !table.is_terse(self.printed),
-            Content::Blocks(_) => true,
+            Content::Blocks(_) | Content::Moving { .. } => true,
             Content::Plot { .. } | Content::Picture(_) => false,
         };
         let anchor = anchor(figure.label.as_ref());
@@ -36,9 +41,15 @@ impl<'a> Writer<'a> {
                 self.picture(picture);
                 self.push(")]");
             }
+            Content::Table(table) if table.is_frame => self.frame(table),
             Content::Table(table) => self.table(table),
             Content::Blocks(blocks) => {
                 self.enclosed(&format!("[#figure-blocks(sticky: {})", !figure.has_caption_above()), blocks);
+                self.push("]");
+            }
+            Content::Moving { blocks, readouts, .. } => {
+                self.enclosed(&format!("[#figure-blocks(sticky: {})", !figure.has_caption_above()), blocks);
+                self.readouts(readouts);
                 self.push("]");
             }
         }
@@ -66,7 +77,14 @@ impl<'a> Writer<'a> {
             self.push(")");
         }
         // Readouts describe the printed setting alone.
-        if still.multiples.is_none() && !readouts.is_empty() {
+        if still.multiples.is_none() {
+            self.readouts(readouts);
+        }
+        self.push("]");
+    }
+
+    fn readouts(&mut self, readouts: &'a [(Vec<Inline>, usize)]) {
+        if !readouts.is_empty() {
             self.push("#readouts(");
             for (label, index) in readouts {
                 self.bracketed("(", label);
@@ -74,7 +92,6 @@ impl<'a> Writer<'a> {
             }
             self.push(")");
         }
-        self.push("]");
     }
 
     fn table(&mut self, table: &'a Table) {
@@ -93,7 +110,48 @@ impl<'a> Writer<'a> {
         self.push(")]");
     }
 
-    fn cells(&mut self, cells: &'a [Cell]) {
+    /// The columns of each part in which a frame is set. Each part after the first has the first column again.
+    fn slices(&self, table: &Table) -> Vec<Vec<usize>> {
+        let width = |column: usize| {
+            let cells = table.head.get(column).into_iter().chain(table.rows.iter().map(|row| &row[column]));
+            let lines = cells.flat_map(|cell| {
+                cell.content.split(|inline| matches!(inline, Inline::LineBreak)).map(|line| (line, cell.pad))
+            });
+            lines
+                .map(|(line, pad)| fonts::width(&plain_text(line, self.printed), Face::Regular) + pad)
+                .fold(0.0, f64::max)
+                + CELL_PADDING
+        };
+        let widths = (0..table.alignments.len()).map(width).collect_vec();
+        let mut slices = vec![vec![0]];
+        for column in 1..widths.len() {
+            let is_room = |slice: &[usize]| {
+                slice.iter().chain([&column]).map(|&it| widths[it]).sum::<f64>() <= WIDEST_FRAME * self.share
+            };
+            match slices.last_mut() {
+                Some(slice) if slice.len() == 1 || is_room(slice) => slice.push(column),
+                _ => slices.push(vec![0, column]),
+            }
+        }
+        slices
+    }
+
+    fn frame(&mut self, table: &'a Table) {
+        self.push("[");
+        for columns in self.slices(table) {
+            let alignments = columns.iter().map(|&column| format!("{},", table.alignments[column].name())).join("");
+            self.push(format!("#data-frame(({alignments}), ("));
+            if table.head.iter().any(|cell| !cell.content.is_empty()) {
+                self.cells(columns.iter().map(|&column| &table.head[column]));
+            }
+            self.push("),\n");
+            table.rows.iter().for_each(|row| self.cells(columns.iter().map(|&column| &row[column])));
+            self.push(")");
+        }
+        self.push("]");
+    }
+
+    fn cells(&mut self, cells: impl IntoIterator<Item = &'a Cell>) {
         for cell in cells {
             self.push("[");
             self.inlines(&cell.content);

@@ -41,6 +41,7 @@ impl<'a> Writer<'a> {
             Inline::Code(code) => self.push(format!("#raw({})", string(code))),
             Inline::Styled(Style::Emphasis, content) => self.bracketed("#emph", content),
             Inline::Styled(Style::Strong, content) => self.bracketed("#strong", content),
+            Inline::Styled(Style::Underlined, content) => self.bracketed("#underline", content),
             Inline::Styled(Style::Struck, content) => self.bracketed("#strike", content),
             Inline::Styled(Style::Subscript, content) => self.bracketed("#sub", content),
             Inline::Styled(Style::SmallCaps, content) => self.bracketed("#smallcaps", content),

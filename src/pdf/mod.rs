@@ -15,16 +15,17 @@ pub use install::install;
 pub use typst::{Typst, creation_time};
 
 use crate::cache::Key;
-use crate::document::{Chapter, Environment, Materials, Printed, plain_text};
+use crate::document::{Chapter, Environment, Materials, Printed, STAND_IN, plain_text};
 use crate::draw::Stills;
 use crate::findings::parse_svg;
 use crate::source::Span;
 use crate::theme::Theme;
 
 /// What the text calls. They are imported by name, so that a theme's other names cannot hide those of Typst's math.
-const THEME_FUNCTIONS: &str = "algorithm, anchor, boxed, data-table, definitions, displayed, exhibit, figure-blocks, \
-    fit-page, labelled-works, lead-in, margin-block, new-chapter, note, note-mark, notes, part, power, readouts, \
-    rule, run-in, section, see-solution, side-by-side, work";
+const THEME_FUNCTIONS: &str = "\
+    algorithm, aligned, anchor, boxed, cell-output, data-frame, data-table, definitions, displayed, exhibit, \
+    figure-blocks, fit-page, labelled-works, lead-in, listing, margin-block, new-chapter, note, note-mark, notes, \
+    notice, part, power, readouts, rule, run-in, section, see-solution, side-by-side, work";
 
 /// All that typst needs to make one PDF.
 pub struct Manuscript<'a> {
@@ -69,6 +70,7 @@ impl<'a> Manuscript<'a> {
             quoting: false,
             in_note: false,
             share: 1.0,
+            undrawable: materials.glyphs.forgiven(),
         };
         shown.iter().for_each(|chapter| writer.chapter(chapter, position.is_none()));
         writer.manuscript
@@ -150,11 +152,17 @@ struct Writer<'a> {
     in_note: bool,
     /// How much of the column's width there is to write in.
     share: f64,
+    /// The characters that no font has, and that have a stand-in.
+    undrawable: BTreeSet<char>,
 }
 
 impl Writer<'_> {
     fn push(&mut self, markup: impl AsRef<str>) {
-        self.manuscript.main.push_str(markup.as_ref());
+        let drawn = |c| if self.undrawable.contains(&c) { STAND_IN } else { c };
+        match markup.as_ref() {
+            markup if self.undrawable.is_empty() || markup.is_ascii() => self.manuscript.main.push_str(markup),
+            markup => self.manuscript.main.extend(markup.chars().map(drawn)),
+        }
     }
 
     /// From here on, an error or a warning of typst's is blamed on `span`.

@@ -6,6 +6,7 @@
 //!
 //! Each stage reports into the sink and carries on. Up to `resolve` the next stage does too, with whatever there is.
 
+mod computing;
 mod figures;
 mod outputs;
 
@@ -22,10 +23,10 @@ use crate::draw::{self, Drawer};
 use crate::progress::Progress;
 use crate::project::Project;
 use crate::publish::{self, Content, Ledger, Lock, Output, Owned, REPORT, STUDENT_REPORT};
-use crate::runner::Runner;
 use crate::source::{Diagnostics, Error, Result, Severity, all};
 use crate::theme::Theme;
 use crate::write::{Book, Context, FORMATS, Format, Writer};
+use computing::{Computed, compute};
 use outputs::Finisher;
 
 pub struct Options {
@@ -56,6 +57,8 @@ pub struct Summary {
     pub runs: usize,
     /// The names of the runs that were not in the cache.
     pub computed: Vec<String>,
+    /// How many chapters have code that runs, and how many of them were not in the cache.
+    pub scripts: (usize, usize),
     pub checks: usize,
     pub coverage: Coverage,
     pub moved: Vec<Moved>,
@@ -66,26 +69,26 @@ pub struct Summary {
 }
 
 pub fn build(root: &Path, options: &Options, progress: &dyn Progress, sink: &Diagnostics) -> Result<Built> {
-    let (lock, project, cache) = open(root, options.goal != Goal::Compare, options.cache, progress)?;
+    let (lock, mut project, cache) = open(root, options.goal != Goal::Compare, options.cache, progress)?;
     if project.chapters.is_empty() {
         return Err(Error::new("there is nothing to build").hint("list a chapter under `chapters` in companion.toml"));
     }
+    let syntax = parse(&mut project, sink);
     let theme = Theme::load(root, sink);
     let writers: Vec<_> = all(FORMATS.map(|format| {
         let wanted = options.formats.iter().any(|wanted| wanted.name == format.name);
         let context = Context { project: &project, theme: &theme, cache: &cache, progress, sink, wanted };
         Ok((format.medium, (format.open)(context)?, wanted))
     }))?;
-    let syntax = parse(&project, sink);
 
     // A script may take an hour, which is not spent on a build that has already failed.
-    let runner = Runner::new(&project, &cache);
-    let printed = runner.run_all(sink.stop_on_error().is_ok(), progress, sink);
+    let Computed { runner, printed, cells } =
+        compute(&project, &syntax, &cache, sink.stop_on_error().is_ok(), progress, sink)?;
     let verdicts = check::verdicts(&project, &printed.findings);
 
     let materials = Materials::gather(&project, &printed.findings, sink);
     let ledger = if options.goal == Goal::Preview { Ledger::default() } else { Ledger::read(root) };
-    let editions = editions(&document::bind(&syntax, &materials, sink), &materials, options, &ledger, sink);
+    let editions = editions(&document::bind(&syntax, &materials, &cells, sink), &materials, options, &ledger, sink);
     let full = &editions[0].chapters;
     sink.accept(figures::refuse_as_pictures(full, root, &Owned::of(root, &ledger)));
     editions.iter().for_each(|edition| draw::check_characters(&edition.chapters, &materials));
@@ -125,6 +128,7 @@ pub fn build(root: &Path, options: &Options, progress: &dyn Progress, sink: &Dia
     Ok(Built::Done(Summary {
         runs: project.runs.len(),
         computed: printed.computed.clone(),
+        scripts: (cells.len(), printed.chapters_run),
         checks: verdicts.len(),
         coverage: Coverage::of(full, &project),
         moved,
@@ -142,11 +146,12 @@ pub fn check(
     progress: &dyn Progress,
     sink: &Diagnostics,
 ) -> Result<(Vec<Verdict>, Option<Coverage>)> {
-    let (_lock, project, cache) = open(root, true, use_cache, progress)?;
-    let syntax = parse(&project, sink);
-    let printed = Runner::new(&project, &cache).run_all(true, progress, sink);
+    let (_lock, mut project, cache) = open(root, true, use_cache, progress)?;
+    let syntax = parse(&mut project, sink);
+    let Computed { printed, cells, .. } = compute(&project, &syntax, &cache, true, progress, sink)?;
     let materials = Materials::gather(&project, &printed.findings, sink);
-    let chapters = document::resolve(&document::bind(&syntax, &materials, sink), Edition::Full, &materials, sink);
+    let chapters =
+        document::resolve(&document::bind(&syntax, &materials, &cells, sink), Edition::Full, &materials, sink);
     sink.accept(materials.glyphs.refuse_controls());
     let coverage = sink.stop_on_error().ok().map(|()| Coverage::of(&chapters, &project));
     sink.accept(conclude(strict, sink));
@@ -171,7 +176,7 @@ fn open(root: &Path, may_write: bool, use_cache: bool, progress: &dyn Progress) 
     Ok((lock, project, cache))
 }
 
-fn parse(project: &Project, sink: &Diagnostics) -> Vec<Syntax> {
+fn parse(project: &mut Project, sink: &Diagnostics) -> Vec<Syntax> {
     project.warnings.iter().for_each(|warning| sink.warn(warning.clone()));
     sink.order_files(project.chapters.iter().map(|chapter| chapter.path.value.clone()));
     document::parse(project, sink)

@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use family::Family;
+pub use family::Family;
 pub use scratch::Scratch;
 
 use crate::source::{Error, Result};

@@ -10,6 +10,8 @@ macro_rules! gather {
 }
 
 mod book;
+mod cell_options;
+mod cells;
 mod controls;
 mod coverage;
 mod expected;
@@ -25,8 +27,11 @@ mod settings;
 mod stops;
 #[cfg(test)]
 pub mod tests;
+mod yaml;
 
-pub use book::ChapterFile;
+pub use book::{BOOK_PAGE, BOOK_PDF, ChapterFile};
+pub use cell_options::{CellOptions, Shows};
+pub use cells::CellSettings;
 pub use coverage::{Cover, References};
 pub use expected::{Expected, Figure};
 pub use model::*;

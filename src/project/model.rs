@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 
-use super::{ChapterFile, Expected, Node, References};
+use super::{CellSettings, ChapterFile, Expected, Node, References};
 use crate::findings::{Experiment, Value, ValuePath, Values};
 use crate::source::{Error, Located, Span};
 
@@ -34,6 +34,9 @@ pub struct Project {
     pub fonts: Vec<String>,
     /// LaTeX macros: name without its backslash, and body.
     pub macros: IndexMap<String, Located<String>>,
+    pub cells: CellSettings,
+    /// The most frames that one run or cell may have.
+    pub max_frames: usize,
     pub runs: IndexMap<String, Run>,
     pub references: References,
     /// The files that hold the references, relative to the root.
@@ -48,6 +51,7 @@ pub struct Lecture {
     pub url: String,
 }
 
+#[derive(Clone)]
 pub struct Run {
     pub name: String,
     pub span: Span,
@@ -76,7 +80,7 @@ pub struct Run {
 }
 
 /// What the author says about a data file. Whatever is left unsaid is read off the file.
-#[derive(Default, serde::Serialize)]
+#[derive(Clone, Default, serde::Serialize)]
 pub struct Dialect {
     pub delimiter: Option<u8>,
     pub decimal: Option<char>,
@@ -95,13 +99,21 @@ pub struct Dialect {
     pub text: Vec<String>,
 }
 
+#[derive(Clone)]
 pub enum RunKind {
     Builtin(&'static Experiment),
-    Command { arguments: Vec<String> },
-    Data { file: Located<String> },
+    Command {
+        arguments: Vec<String>,
+    },
+    Data {
+        file: Located<String>,
+    },
+    /// A chapter's cell that exports values.
+    Cell,
 }
 
 /// One thing that the reader can move.
+#[derive(Clone)]
 pub struct Control {
     /// The parameter's path as written, or `preset`.
     pub name: String,
@@ -113,7 +125,7 @@ pub struct Control {
     pub printed: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum ControlKind {
     Slider,
     Choice,
@@ -121,6 +133,7 @@ pub enum ControlKind {
     Seed,
 }
 
+#[derive(Clone)]
 pub struct Stop {
     /// The parameter's value here, or the preset's name.
     pub value: Value,
@@ -133,6 +146,7 @@ pub struct Stop {
 }
 
 /// A value shown beside a figure, following its controls.
+#[derive(Clone)]
 pub struct Readout {
     pub path: Located<ValuePath>,
     /// May hold `$math$`.
@@ -145,6 +159,7 @@ pub struct Readout {
 #[derive(Clone, Debug)]
 pub struct Reference {
     pub run: String,
+    pub run_span: Span,
     pub path: ValuePath,
     pub source: String,
     pub span: Span,
@@ -152,6 +167,21 @@ pub struct Reference {
 }
 
 impl Project {
+    /// The name of the outputs of the chapter at `path`.
+    pub fn chapter_name(&self, path: &str) -> String {
+        self.chapters
+            .iter()
+            .find(|chapter| chapter.path.value == path)
+            .map(|chapter| chapter.name.clone())
+            .unwrap_or_default()
+    }
+
+    /// The files that the book itself is made from, relative to the root.
+    pub fn book_files(&self) -> impl Iterator<Item = &String> {
+        let chapters = self.chapters.iter().map(|chapter| &chapter.path.value);
+        chapters.chain(&self.bibliography).chain(&self.reference_files).chain(self.style_file())
+    }
+
     /// The file that `csl` names, unless it names a bundled style.
     pub fn style_file(&self) -> Option<&String> {
         self.csl.as_ref().map(|name| &name.value).filter(|name| name.to_lowercase().ends_with(".csl"))

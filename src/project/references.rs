@@ -18,8 +18,8 @@ struct Tolerance {
     each: bool,
 }
 
-/// The references, and a warning for each file that has none.
-pub(super) fn read(root: &Path, files: &[String], runs: &IndexSet<&str>) -> Result<(References, Vec<Error>)> {
+/// The references, and a warning for each file that has none. `runs` are the names of all runs, if those are known.
+pub(super) fn read(root: &Path, files: &[String], runs: Option<&IndexSet<&str>>) -> Result<(References, Vec<Error>)> {
     let mut warnings = Vec::new();
     let mut checks = |file: &Node| {
         let checks = file.each_item("check", |node| {
@@ -35,10 +35,12 @@ pub(super) fn read(root: &Path, files: &[String], runs: &IndexSet<&str>) -> Resu
     Ok((References::new(found.into_iter().flatten().flatten().collect()), warnings))
 }
 
-fn check(node: &Node, runs: &IndexSet<&str>) -> Result<Vec<Reference>> {
-    let known = |Located { value, span }: Located<String>| match runs.contains(value.as_str()) {
-        true => Ok(value),
-        false => Err(span.error(format!("unknown run `{value}`")).maybe_hint(did_you_mean(&value, runs))),
+fn check(node: &Node, runs: Option<&IndexSet<&str>>) -> Result<Vec<Reference>> {
+    let known = |name: Located<String>| match runs.filter(|runs| !runs.contains(name.value.as_str())) {
+        None => Ok(name),
+        Some(runs) => {
+            Err(name.span.error(format!("unknown run `{}`", name.value)).maybe_hint(did_you_mean(&name.value, runs)))
+        }
     };
     let filled = |Located { value, span }: Located<String>| match value.trim() {
         "" => Err(span.error("the source is empty").hint("say where these numbers come from")),
@@ -54,7 +56,8 @@ fn check(node: &Node, runs: &IndexSet<&str>) -> Result<Vec<Reference>> {
         expectations = expectations(node, default),
     );
     let reference = |(path, leaf, expected): (ValuePath, &Node, Expected)| Reference {
-        run: run.clone(),
+        run: run.value.clone(),
+        run_span: run.span.clone(),
         path,
         source: source.clone(),
         span: leaf.key.span.clone(),

@@ -8,9 +8,9 @@ use itertools::{Either, Itertools};
 use super::{Content, Dialect, Node, Readout, Run, RunKind, Setting, controls, files, needs, settings};
 use crate::findings::{Experiment, Value, ValuePath};
 use crate::number::MAX_DIGITS;
-use crate::source::{Error, Located, Result, all, did_you_mean};
+use crate::source::{Error, Located, Result, Span, all, did_you_mean};
 
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
+pub(super) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 const MAX_TIMEOUT_SECONDS: f64 = 1e7;
 
 /// Words that mean something else in a chapter's tags.
@@ -60,7 +60,7 @@ pub(super) fn read(
             Ok((controls::read(node, &setting, max_frames)?, setting, kind))
         });
         gather!(
-            _name = check_name(node),
+            _name = check_name(node.name(), &node.key.span),
             _keys = check_keys(node),
             movable = movable,
             needs = needs::read(node, names),
@@ -94,11 +94,10 @@ pub(super) fn read(
     })
 }
 
-fn check_name(node: &Node) -> Result<()> {
-    let name = node.name();
+pub(super) fn check_name(name: &str, span: &Span) -> Result<()> {
     let is_identifier =
         name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    let error = node.key.span.error(format!("`{name}` cannot name a run"));
+    let error = span.error(format!("`{name}` cannot name a run"));
     if !is_identifier {
         Err(error.hint("a run's name is an identifier: letters a to z, digits and `_`, with no digit first"))
     } else if TERA_WORDS.contains(&name) {
@@ -173,18 +172,18 @@ fn setting(node: &Node, kind: &RunKind) -> Result<Setting> {
 }
 
 /// A pattern to leave out, written `!pattern`, goes left; one to take in goes right.
-fn input(node: &Node) -> Result<Either<Located<String>, Located<String>>> {
+pub(super) fn input(node: &Node) -> Result<Either<Located<String>, Located<String>>> {
     let Located { value, span } = node.text()?;
     let pattern = files::tidy(Located { value: value.strip_prefix('!').unwrap_or(&value).to_owned(), span })?;
     Ok(if value.starts_with('!') { Either::Left(pattern) } else { Either::Right(pattern) })
 }
 
-fn timeout(node: &Node) -> Result<Duration> {
+pub(super) fn timeout(node: &Node) -> Result<Duration> {
     let seconds = node.number().ok().filter(|seconds| *seconds > 0.0 && *seconds <= MAX_TIMEOUT_SECONDS);
     seconds.map(Duration::from_secs_f64).ok_or_else(|| node.must_be("a number of seconds, above 0 and up to 1e7"))
 }
 
-fn readout(node: &Node) -> Result<Readout> {
+pub(super) fn readout(node: &Node) -> Result<Readout> {
     let path = |named: &Node| {
         let path = ValuePath::parse(named.verbatim()?).ok_or_else(|| named.must_be("a name such as \"point[0]\""))?;
         Ok(Located { value: path, span: named.span.clone() })

@@ -5,7 +5,9 @@ use std::path::Path;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
-use super::{ChapterFile, Lecture, Node, PROJECT_FILE, Project, Run, book, files, needs, references, run};
+use super::{
+    CellSettings, ChapterFile, Lecture, Node, PROJECT_FILE, Project, Run, book, files, needs, references, run,
+};
 use crate::findings::Experiment;
 use crate::source::{Error, Located, Result, Source, all};
 
@@ -13,7 +15,7 @@ const DEFAULT_MAX_FRAMES: usize = 2000;
 const MOST_MAX_FRAMES: usize = 1_000_000;
 const FONT_EXTENSIONS: [&str; 4] = ["ttf", "otf", "ttc", "otc"];
 
-pub(super) const KEYS: [&str; 18] = [
+pub(super) const KEYS: [&str; 20] = [
     "title",
     "authors",
     "author",
@@ -32,6 +34,8 @@ pub(super) const KEYS: [&str; 18] = [
     "theorems",
     "macros",
     "run",
+    "execute",
+    "cells",
 ];
 
 /// The author's name for each paper size, and typst's.
@@ -62,6 +66,9 @@ impl Project {
         let reference_entries = file.get("references").into_iter().flat_map(Node::items);
         let found_files = reference_entries.flat_map(|entry| named_files(root, entry, &["toml"])).flatten();
         let reference_files = found_files.unique().collect_vec();
+        let limit = file.optional("max_frames", |node| node.count_up_to(MOST_MAX_FRAMES));
+        let max_frames = limit.as_ref().map_or(MOST_MAX_FRAMES, |limit| limit.unwrap_or(DEFAULT_MAX_FRAMES));
+        let cells_add_runs = file.get("execute").is_some_and(|execute| execute.flag().unwrap_or(true));
         gather!(
             title = title(file),
             authors = authors(file),
@@ -76,9 +83,11 @@ impl Project {
             words = file.each_entry("words", |word| Ok((word.name().to_owned(), word.text()?))),
             theorems = book::theorems(file),
             macros = macros(file),
-            runs = run_nodes.and_then(|nodes| runs(file, &nodes, &run_names, built_in)),
+            cells = CellSettings::read(root, file),
+            _limit = limit,
+            runs = run_nodes.and_then(|nodes| runs(&nodes, &run_names, built_in, max_frames)),
             _lists = reference_lists,
-            references = references::read(root, &reference_files, &run_names),
+            references = references::read(root, &reference_files, (!cells_add_runs).then_some(&run_names)),
         );
         let (references, warnings) = references;
         Ok(Self {
@@ -99,6 +108,8 @@ impl Project {
             csl,
             fonts,
             macros,
+            cells,
+            max_frames,
             runs,
             references,
             reference_files,
@@ -108,15 +119,12 @@ impl Project {
 }
 
 fn runs(
-    file: &Node,
     nodes: &[&Node],
     names: &IndexSet<&str>,
     built_in: &'static [Experiment],
+    max_frames: usize,
 ) -> Result<IndexMap<String, Run>> {
-    let limit = file.optional("max_frames", |node| node.count_up_to(MOST_MAX_FRAMES));
-    let max_frames = limit.as_ref().map_or(MOST_MAX_FRAMES, |limit| limit.unwrap_or(DEFAULT_MAX_FRAMES));
     gather!(
-        _limit = limit,
         runs = all::<_, Vec<Run>>(nodes.iter().map(|node| run::read(node, names, built_in, max_frames))),
         depths = needs::depths(nodes),
     );
@@ -128,7 +136,7 @@ fn no_project(root: &Path) -> Error {
     let whole = root.canonicalize().unwrap_or_default();
     let hint = match whole.ancestors().find(|above| above.join(PROJECT_FILE).exists()) {
         Some(above) => format!("there is one in {}; go there, or name it with `-C DIR`", above.display()),
-        None => "start a project with `companion new DIR`, or name one with `-C DIR`".into(),
+        None => "start one with `companion new DIR`, adopt these files with `companion init`, or use `-C DIR`".into(),
     };
     Error::new(format!("there is no {PROJECT_FILE} in {folder}")).hint(hint)
 }

@@ -66,6 +66,7 @@ impl Basis {
                 let what = (env!("COMPANION_PROGRAM"), &run.name, arguments, inputs.content(), needs);
                 (Origin::Command { arguments: arguments.clone() }, Key::of("command", &what))
             }
+            RunKind::Cell => unreachable!("a cell is run by its chapter's kernel"),
             RunKind::Data { file } => {
                 let bytes = read_bytes(&project.root, &file.value)?;
                 let content = Key::of("data", &(env!("COMPANION_PROGRAM"), &run.dialect, Key::of_bytes(&bytes)));

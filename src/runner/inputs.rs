@@ -13,7 +13,7 @@ use crate::cache::Key;
 use crate::project::{PROJECT_FILE, Project, Run, RunKind, files};
 use crate::source::{Error, Result, all};
 
-const THEME_FOLDER: &str = "templates/theme";
+pub const THEME_FOLDER: &str = "templates/theme";
 
 /// Relative to the project, sorted, and each once.
 pub type Stamped = Vec<(PathBuf, Stamp)>;
@@ -84,10 +84,8 @@ pub fn named_by_runs(project: &Project) -> Vec<PathBuf> {
 
 impl<'a> Finder<'a> {
     fn new(project: &'a Project) -> Self {
-        let Project { root, chapters, bibliography, reference_files, .. } = project;
-        let book = chapters.iter().map(|chapter| &chapter.path.value).chain(bibliography).chain(reference_files);
-        let book = book.chain(project.style_file()).map(Path::new).chain([Path::new(PROJECT_FILE)]).collect();
-        Self { project, root: Root::at(root), book, everything: OnceLock::new() }
+        let book = project.book_files().map(Path::new).chain([Path::new(PROJECT_FILE)]).collect();
+        Self { project, root: Root::at(&project.root), book, everything: OnceLock::new() }
     }
 
     fn inputs(&self, run: &Run) -> Inputs {
@@ -112,7 +110,7 @@ impl<'a> Finder<'a> {
     fn named(&self, run: &Run, inputs: &mut Inputs) -> Vec<PathBuf> {
         let root = &self.project.root;
         let arguments = match &run.kind {
-            RunKind::Builtin(_) => return Vec::new(),
+            RunKind::Builtin(_) | RunKind::Cell => return Vec::new(),
             RunKind::Data { file } => {
                 inputs.fault = (!root.join(&file.value).exists()).then(|| files::no_such_file(root, file));
                 return vec![file.value.clone().into()];
@@ -211,20 +209,23 @@ impl Inputs {
         changes
     }
 
-    /// Python trusts a `.pyc` file if it records the size of its source and the second in which that was modified.
-    /// So it misses an edit that keeps both, and runs the old code.
     pub fn have_stale_bytecode(&self, root: &Path) -> bool {
-        let is_stale = |(source, stamp): &(PathBuf, Stamp)| {
-            let folder = root.join(source).with_file_name("__pycache__");
-            let prefix = format!("{}.", source.file_stem().unwrap_or_default().to_string_lossy());
-            let second = (stamp.modified.as_secs() as u32).to_le_bytes();
-            let compiled = folder.read_dir().into_iter().flatten().flatten();
-            compiled.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix)).any(|entry| {
-                Stamp::of(&entry.path()).is_some_and(|compiled| compiled.modified <= stamp.changed)
-                    && std::fs::read(entry.path()).is_ok_and(|bytes| bytes.get(8..12) == Some(&second))
-            })
-        };
-        let mut sources = self.files.iter().filter(|(file, _)| file.extension().is_some_and(|end| end == "py"));
-        *self.stale_bytecode.get_or_init(|| sources.any(is_stale))
+        *self.stale_bytecode.get_or_init(|| has_stale_bytecode(root, &self.files))
     }
+}
+
+/// Python trusts a `.pyc` file if it records the size of its source and the second in which that was modified.
+/// So it misses an edit that keeps both, and runs the old code.
+pub fn has_stale_bytecode(root: &Path, files: &[(PathBuf, Stamp)]) -> bool {
+    let is_stale = |(source, stamp): &(PathBuf, Stamp)| {
+        let folder = root.join(source).with_file_name("__pycache__");
+        let prefix = format!("{}.", source.file_stem().unwrap_or_default().to_string_lossy());
+        let second = (stamp.modified.as_secs() as u32).to_le_bytes();
+        let compiled = folder.read_dir().into_iter().flatten().flatten();
+        compiled.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix)).any(|entry| {
+            Stamp::of(&entry.path()).is_some_and(|compiled| compiled.modified <= stamp.changed)
+                && std::fs::read(entry.path()).is_ok_and(|bytes| bytes.get(8..12) == Some(&second))
+        })
+    };
+    files.iter().filter(|(file, _)| file.extension().is_some_and(|end| end == "py")).any(is_stale)
 }

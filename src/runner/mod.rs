@@ -34,11 +34,11 @@ use crate::project::{Project, Run};
 use crate::source::{Diagnostics, Error, Result};
 use basis::{Basis, Origin};
 use inputs::Survey;
-pub use inputs::named_by_runs;
+pub use inputs::{THEME_FOLDER, has_stale_bytecode, named_by_runs};
 use printed::Traces;
-pub use schedule::run_alone;
-use stamps::Hashes;
-pub use stamps::Stamp;
+pub use schedule::{Printed, run_alone};
+pub use stamps::{Hashes, Stamp};
+pub use validate::readouts as check_readouts;
 
 pub struct Computed {
     pub findings: Findings,
@@ -106,7 +106,7 @@ pub struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(project: &'a Project, cache: &'a Cache) -> Self {
-        let hashes = Mutex::new(Hashes::new(cache, &project.root));
+        let hashes = Mutex::new(Hashes::new(cache, &project.root, "runs"));
         Self { project, cache, hashes, settled: OnceLock::new(), fresh_keys: Mutex::default() }
     }
 
@@ -231,7 +231,12 @@ impl<'a> Runner<'a> {
     }
 }
 
-fn scratch() -> Result<Scratch> {
+/// Findings from JSON in the form that a command prints.
+pub fn read_findings(json: &[u8], out_dir: &std::path::Path) -> Result<Findings> {
+    protocol::findings(json, out_dir).and_then(|findings| validate::findings(&findings).map(|()| findings))
+}
+
+pub fn scratch() -> Result<Scratch> {
     Scratch::new().map_err(|cause| Error::new(format!("cannot make a scratch folder: {cause}")))
 }
 

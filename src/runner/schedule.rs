@@ -32,12 +32,14 @@ pub struct Printed {
     pub findings: IndexMap<String, Findings>,
     /// The names of the runs that were not in the cache.
     pub computed: Vec<String>,
+    /// How many chapters had their cells run.
+    pub chapters_run: usize,
 }
 
 impl Runner<'_> {
     /// Without `start_commands`, a command has findings only if they are in the cache.
     pub fn run_all(&self, start_commands: bool, progress: &dyn Progress, sink: &Diagnostics) -> Printed {
-        progress.begin("Running experiments", self.project.runs.len());
+        progress.begin("Running experiments", scheduled(self.project).count());
         Schedule::new(self, start_commands, None, &|run| progress.advance(run)).complete(sink)
     }
 }
@@ -50,6 +52,10 @@ pub fn run_alone(mut project: Project, name: &str, params: &Values, sink: &Diagn
     let cache = Cache::disabled();
     let mut printed = Schedule::new(&Runner::new(&project, &cache), true, Some((name, params)), &|_| ()).complete(sink);
     printed.findings.swap_remove(name).ok_or_else(Error::reported)
+}
+
+fn scheduled(project: &Project) -> impl Iterator<Item = &Run> {
+    project.runs.values().filter(|run| !matches!(run.kind, RunKind::Cell))
 }
 
 struct Schedule<'s, 'a> {
@@ -105,7 +111,7 @@ impl<'s, 'a> Schedule<'s, 'a> {
     }
 
     fn complete(mut self, sink: &Diagnostics) -> Printed {
-        let runs = self.runner.project.runs.values().sorted_by_key(|run| run.depth).collect_vec();
+        let runs = scheduled(self.runner.project).sorted_by_key(|run| run.depth).collect_vec();
         for batch in runs.chunk_by(|a, b| a.depth == b.depth) {
             self.step(batch);
         }

@@ -57,6 +57,7 @@ fn shorten(hash: blake3::Hash) -> u128 {
 type Memory = HashMap<u128, u128>;
 
 pub struct Hashes {
+    key: Key,
     root: PathBuf,
     earlier: Memory,
     current: Memory,
@@ -66,18 +67,17 @@ pub struct Hashes {
 }
 
 impl Hashes {
-    pub fn new(cache: &Cache, root: &Path) -> Self {
+    /// Each `user` has a memory of its own, which keeps the files that it last asked about.
+    pub fn new(cache: &Cache, root: &Path, user: &str) -> Self {
+        let key = Key::of("hashes of files", &user);
         Self {
+            key,
             root: root.to_owned(),
-            earlier: cache.get(Self::key()).unwrap_or_default(),
+            earlier: cache.get(key).unwrap_or_default(),
             current: Memory::new(),
             young: Memory::new(),
             settled_before: Duration::ZERO,
         }
-    }
-
-    fn key() -> Key {
-        Key::of("hashes of files", &())
     }
 
     /// To be called before the stamps are taken anew.
@@ -100,7 +100,7 @@ impl Hashes {
 
     pub fn save(&self, cache: &Cache) {
         if self.current != self.earlier {
-            cache.put(Self::key(), &self.current);
+            cache.put(self.key, &self.current);
         }
     }
 }

@@ -9,7 +9,7 @@ use percent_encoding::percent_decode_str;
 use tiny_http::{HTTPVersion, Header, Method, Request, Response, Server};
 
 use super::Preview;
-use crate::document::BOOK_PAGE;
+use crate::project::BOOK_PAGE;
 use crate::source::{Error, Result};
 
 const USUAL_PORTS: RangeInclusive<u16> = 4400..=4499;

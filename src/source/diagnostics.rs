@@ -65,6 +65,15 @@ impl Diagnostics {
         result.map_err(|error| self.error(error)).ok()
     }
 
+    /// Makes a warning of a fault that has a stand-in, if the text that it is in is forgiven such faults.
+    pub fn forgive(&self, fault: Error) -> Result<()> {
+        if !fault.span().is_some_and(|span| span.source.is_forgiven()) {
+            return Err(fault);
+        }
+        self.warn(fault);
+        Ok(())
+    }
+
     pub fn count(&self, severity: Severity) -> usize {
         self.state().entries.iter().filter(|(found, _)| *found == severity).count()
     }

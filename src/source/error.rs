@@ -103,8 +103,11 @@ impl Problem {
         let mut group = Group::with_title(level.primary_title(message));
         if let Some(span) = span {
             let first_line = span.text().find('\n').unwrap_or(span.range.len());
-            let mark = AnnotationKind::Primary.span(span.part(0..first_line).range).label(hint.as_ref());
-            group = group.element(Snippet::source(&span.source.text).path(&span.source.name).annotation(mark));
+            let (name, line, home) = span.home();
+            let start = span.range.start - home.start;
+            let mark = AnnotationKind::Primary.span(start..start + first_line).label(hint.as_ref());
+            group =
+                group.element(Snippet::source(&span.source.text[home]).line_start(line).path(name).annotation(mark));
         } else if let Some(hint) = hint {
             group = group.element(Level::HELP.message(hint));
         }

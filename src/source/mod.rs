@@ -2,6 +2,7 @@
 
 mod diagnostics;
 mod error;
+mod splice;
 mod suggest;
 
 use std::ops::Range;
@@ -10,10 +11,12 @@ use std::sync::Arc;
 
 pub use diagnostics::{Diagnostics, Report, Severity};
 pub use error::{Error, Result, all};
+use splice::Part;
+pub use splice::Splice;
 pub use suggest::{closest, did_you_mean};
 
 /// The largest text file that is read, in bytes.
-const MAX_FILE_BYTES: u64 = 64 << 20;
+pub const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// A text file with `\n` line ends and no byte-order mark.
 #[derive(Debug)]
@@ -21,14 +24,53 @@ pub struct Source {
     /// The path as the author wrote it, relative to the project.
     pub name: String,
     pub text: String,
+    pub flavour: Flavour,
     line_starts: Vec<usize>,
+    /// Empty unless it is spliced.
+    parts: Vec<Part>,
+}
+
+/// What a text was written for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flavour {
+    Own,
+    Quarto,
+    /// A notebook, or what a cell prints.
+    Jupyter,
+}
+
+impl Flavour {
+    fn of(name: &str) -> Self {
+        match Path::new(name).extension().map(|extension| extension.to_ascii_lowercase()) {
+            Some(extension) if extension == "qmd" || extension == "rmd" => Self::Quarto,
+            Some(extension) if extension == "ipynb" => Self::Jupyter,
+            _ => Self::Own,
+        }
+    }
+}
+
+fn with_plain_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: &str) -> Arc<Self> {
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        Arc::new(Self::plain(name.into(), with_plain_line_ends(text)))
+    }
+
+    fn plain(name: String, text: String) -> Self {
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Arc::new(Self { name: name.into(), text, line_starts })
+        Self { flavour: Flavour::of(&name), name, text, line_starts, parts: Vec::new() }
+    }
+
+    /// Whether it was written for a tool that shows what it can of a faulty text. Such a text gets a warning and a
+    /// visible stand-in for any fault that neither changes a number nor shows a solution.
+    pub fn is_forgiven(&self) -> bool {
+        self.flavour != Flavour::Own
+    }
+
+    fn line_of(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset)
     }
 
     /// Reads the file `name` under `root`.
@@ -76,14 +118,31 @@ impl Span {
         &self.source.text[self.range.clone()]
     }
 
-    /// The line of the first character, counted from 1.
+    /// The file or the cell that it starts in: its name, its first line's number, and its range.
+    fn home(&self) -> (&str, usize, Range<usize>) {
+        let Source { name, text, parts, .. } = &*self.source;
+        let (before, after) = parts.split_at(parts.partition_point(|part| part.start <= self.range.start));
+        let end = after.first().map_or(text.len(), |next| next.start);
+        before.last().map_or((name, 1, 0..end), |part| (&part.name, part.first_line, part.start..end))
+    }
+
+    /// The name of the file, and of the cell if that is a notebook.
+    pub fn file(&self) -> &str {
+        self.home().0
+    }
+
+    /// The line of the first character in its file or cell, counted from 1.
     pub fn line(&self) -> usize {
-        self.source.line_starts.partition_point(|&start| start <= self.range.start)
+        let (_, first_line, range) = self.home();
+        first_line + self.source.line_of(self.range.start) - self.source.line_of(range.start)
     }
 
     /// The column of the first character, counted from 1.
     pub fn column(&self) -> usize {
-        self.source.text[self.source.line_starts[self.line() - 1]..self.range.start].chars().count() + 1
+        self.source.text[self.source.line_starts[self.source.line_of(self.range.start) - 1]..self.range.start]
+            .chars()
+            .count()
+            + 1
     }
 
     /// The part of this span at a byte range counted from its start.
@@ -98,7 +157,7 @@ impl Span {
 
 impl std::fmt::Debug for Span {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{}:{}:{}", self.source.name, self.line(), self.column())
+        write!(out, "{}:{}:{}", self.file(), self.line(), self.column())
     }
 }
 

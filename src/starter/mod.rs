@@ -1,10 +1,16 @@
-//! The small project that `companion new` writes.
+//! The small project that `companion new` writes, and the `companion.toml` that `companion init` does.
+
+mod adopt;
+mod macros;
+mod quarto;
 
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
 use itertools::Itertools;
+
+pub use adopt::{Adopted, adopt};
 
 use crate::source::{Error, Result};
 

@@ -18,17 +18,19 @@ macro_rules! embedded {
     };
 }
 
-const BUILT_IN: [(&str, &str); 11] = embedded![
+const BUILT_IN: [(&str, &str); 13] = embedded![
     "page.html",
     "style.css",
     "controls.css",
     "structure.css",
     "math.css",
     "figure.css",
+    "cells.css",
     "custom.css",
     "page.js",
     "play.js",
     "explore.js",
+    "cells.js",
     "notes.typ"
 ];
 

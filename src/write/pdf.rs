@@ -4,9 +4,9 @@ use rayon::prelude::*;
 
 use super::{Book, Context, Draft, Writer};
 use crate::cache::Key;
-use crate::document::BOOK_PDF;
 use crate::draw::{self, Stills};
 use crate::pdf::{self, Manuscript, Typst};
+use crate::project::BOOK_PDF;
 use crate::source::Result;
 
 struct Pdf<'a> {
@@ -25,12 +25,15 @@ pub fn open<'a>(context: Context<'a>) -> Result<Box<dyn Writer + 'a>> {
 impl Writer for Pdf<'_> {
     /// A browser finds a font of its own for any character, but a PDF has only those of the project.
     fn check(&self, Book { chapters, materials, .. }: &Book) -> Result<()> {
-        materials.glyphs.refuse_among(|| {
-            let stills = draw::blank_stills(chapters);
-            let manuscript = Manuscript::of(chapters, None, materials, &stills, self.context.theme, self.created);
-            let in_plots = stills.keys().flat_map(|view| draw::characters(view, materials));
-            manuscript.characters().into_iter().chain(in_plots).collect()
-        })
+        materials.glyphs.refuse_among(
+            || {
+                let stills = draw::blank_stills(chapters);
+                let manuscript = Manuscript::of(chapters, None, materials, &stills, self.context.theme, self.created);
+                let in_plots = stills.keys().flat_map(|view| draw::characters(view, materials));
+                manuscript.characters().into_iter().chain(in_plots).chain(materials.glyphs.forgiven()).collect()
+            },
+            self.context.sink,
+        )
     }
 
     fn drafts<'a>(&'a self, book: &'a Book<'a>, stills: &'a Stills) -> Result<Vec<Draft<'a>>> {

@@ -272,7 +272,7 @@ function holdStill(anchor, change) {
 
 /**
  * Ties together all the figures, tables and controls of one run.
- * @param {Exhibit[]} exhibits
+ * @param {Pick<Exhibit, "root" | "slots" | "show" | "load" | "startAt">[]} exhibits
  */
 async function connect(exhibits) {
   const forms = exhibits.flatMap((exhibit) => all(".controls", exhibit.root)).map((form) => all(".control", form));

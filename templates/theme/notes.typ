@@ -56,7 +56,36 @@
   show list: set align(left)
   show enum: set align(left)
   body
+  // Without this, words alone make no paragraph, and are taken for a picture that lacks alt text.
+  parbreak()
 })
+
+#let aligned(side, body) = align(side, block({ set par(justify: false); body }))
+#let notice(words) = block(above: 0.6em, width: 100%, align(right, par(text(size: 0.75em, style: "italic", fill: quiet, words))))
+
+// Code is set smaller, within reason, if that keeps its longest line of so many characters whole.
+#let fit-lines(longest, smallest, body) = layout(room => {
+  let needed = (longest + 1) * measure(raw("0")).width
+  set text(size: calc.max(smallest, calc.min(0.95, (room.width - 14pt) / needed)) * 1em)
+  set par(justify: false)
+  // A word that is longer than the line may break anywhere.
+  show regex("\\S{60,}"): word => word.text.clusters().join(sym.zws)
+  body
+})
+
+#let listing(longest, numbered: false, code) = fit-lines(longest + if numbered { 4 } else { 0 }, 0.78, {
+  show raw.line: line => if not numbered { line } else {
+    box(width: 1.5em, align(right, text(fill: quiet, str(line.number)))) + h(0.9em) + line.body
+  }
+  code
+})
+
+#let cell-output(longest, kind, printed) = block(above: 0.7em, fit-lines(longest, 0.68, {
+  set text(fill: if kind == "exception" { alert } else if kind == "warnings" { quiet } else { ink })
+  set par(leading: 0.5em)
+  let bar = 1pt + if kind == "exception" { alert } else { hairline }
+  align(left, block(width: 100%, inset: (x: 7pt, y: 2pt), stroke: (left: bar), raw(printed)))
+}))
 
 #let algorithm(heading, title, body) = block(width: 100%, above: 1.3em, below: 1.3em, stroke: (y: 0.8pt + ink), inset: (bottom: 0.6em), {
   block(width: 100%, sticky: true, below: 0.7em, inset: (y: 0.5em), stroke: (bottom: 0.4pt + ink))[#strong(heading) #title]
@@ -202,6 +231,12 @@
   })
 }
 
+// A table from a cell is set smaller rather than wrapped, within reason.
+#let data-frame(..parts) = layout(room => {
+  let width = measure(data-table(..parts)).width
+  text(size: calc.max(0.66, calc.min(0.92, 0.99 * room.width / width)) * 1em, data-table(..parts))
+})
+
 #let boxed(kind, heading, title, body) = {
   let colour = if kind in ("exercise", "note", "tip") { accent } else if kind in ("warning", "important", "caution") { alert } else { hairline }
   let is-proof = kind == "proof"
@@ -212,7 +247,9 @@
     stroke: if not is-proof { (left: 1.5pt + colour) },
     inset: if is-proof { 0pt } else { (left: 9pt, y: 2pt) },
     {
-      block(sticky: true, below: 0.75em)[#if is-proof { emph(heading) } else { strong(heading) } #title]
+      block(sticky: true, below: 0.75em, {
+        if kind == "details" { strong(title) } else [#if is-proof { emph(heading) } else { strong(heading) } #title]
+      })
       body
       if is-proof [#h(1fr)∎]
     },

@@ -59,10 +59,10 @@ test("errors and failed checks show as text over the last good version, and go w
   const { page } = await openPage(browser, url);
   await page.evaluate(() => (document.body.dataset.loaded = "once"));
 
-  const fault = "{{ bowl.step }} <b>bold</b>";
+  const fault = "{{ bowl.step }} <b hidden>bold";
   edit(CHAPTER, "{{ bowl.steps }}", fault);
   await notice(page, fault).first().waitFor();
-  assert.equal(await notice(page, fault).count(), 2, "the unknown value and the raw HTML, together");
+  assert.equal(await notice(page, fault).count(), 2, "the unknown value and the open element, together");
   await notice(page, "This is the last good version.").waitFor();
 
   edit("companion.toml", "eta = 0.5", "eta = 0.6");

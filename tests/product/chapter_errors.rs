@@ -58,7 +58,7 @@ fn faults_in_markdown() {
         ("$$a\n\nb", &["one.md:1:1", "never closed"]),
         ("$\\frac{a$", &["one.md:1:"]),
         ("```\ncode", &["never closed"]),
-        ("a <span>b</span>", &["one.md:1:3", "raw HTML"]),
+        ("a <span class=\"solution\">b", &["one.md:1:3", "not closed"]),
         ("$$a \\tag{A}$$ {#eq-a}", &["one.md:1:17", "two numbers"]),
         ("::: {.column-margin}\na^[b]\n:::", &["one.md:1:5", "cannot hold another"]),
         ("a[^1]\n\n[^1]: b\n\n    ::: aside\n    c\n    :::", &["one.md:1:2", "cannot hold another"]),
@@ -67,7 +67,6 @@ fn faults_in_markdown() {
         ("![a](plot:lab.fit){fig-atl=\"b\"}", &["`fig-alt`"]),
         ("![a](plot:lab.fit){#fig-a fig-alt=\"b}", &["cannot read these attributes"]),
         ("![a](missing.png)", &["one.md:1:6", "cannot read missing.png"]),
-        ("![a](https://example.org/a.png)", &["offline"]),
         ("[a](javascript:alert(1))", &["cannot use"]),
         ("$$a$$ {#eq-a}\n\n$$b$$ {#eq-a}", &["one.md:3:9", "used twice", "one.md:1:9"]),
         ("$$a$$\n\nb {#eq-a}", &["belong to nothing"]),
@@ -109,12 +108,22 @@ fn input_past_a_limit_is_refused() {
 }
 
 #[test]
-fn chapters_whose_outputs_would_collide_are_refused() {
-    for (other, whose) in [("more/One.md", "one.md"), ("notes.md", "the whole book"), ("index.md", "the whole book")] {
+fn chapters_whose_outputs_would_collide_get_other_names_or_are_refused() {
+    let with = |other: &str| {
         let notes = book("a");
-        notes.write(other, "b");
+        notes.write(other, "the other");
         notes.edit("companion.toml", "\"one.md\"", &format!("\"one.md\", \"{other}\""));
-        notes.run(&["build"]).exits(2, &["companion.toml:2:", "would collide", whose]);
+        (notes.run(&["build", "--format", "html"]), notes)
+    };
+    for (other, name) in
+        [("more/One.md", "more-One"), ("Index.md", "home"), ("more/index.md", "more"), ("more/notes.md", "more-notes")]
+    {
+        let (outcome, notes) = with(other);
+        outcome.succeeds();
+        assert!(notes.markup(name).contains("the other") && !notes.markup("one").contains("the other"));
+    }
+    for other in ["notes.md", "one.qmd"] {
+        with(other).0.exits(2, &["companion.toml:2:", "would collide"]);
     }
 }
 

@@ -1,6 +1,9 @@
-//! Tests that need more than Rust and typst: Python, Chromium, poppler or qpdf. `make test-full` runs them.
+//! Tests that need more than Rust and typst: Python, R, Chromium, poppler or qpdf. `make test-full` runs them.
 
 mod attach;
+mod cells;
+mod cells_cache;
+mod cells_frames;
 mod chapters;
 mod example;
 mod formulas;

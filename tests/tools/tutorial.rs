@@ -50,6 +50,11 @@ impl Reader {
         let marked = |mark| block.lines().find_map(|line| line.strip_prefix(mark)).unwrap();
         match info.split([' ', '=']).collect::<Vec<_>>()[..] {
             ["sh"] => block.lines().for_each(|line| self.enter(line, 0)),
+            // The tests' own environment stands in for the reader's.
+            ["sh", "install"] => {
+                let packages = block.split_once("pip install ").unwrap().1.trim().replace(' ', ", ");
+                self.enter(&format!("python3 -c 'import {packages}'"), 0);
+            }
             ["sh", "fails"] => self.enter(block, 1),
             ["sh", "background"] => self.start_preview(block),
             ["text"] => assert_contains(&self.printed, &block.lines().collect::<Vec<_>>()),
@@ -78,9 +83,11 @@ impl Drop for Reader {
 fn the_tutorial_works_as_written() {
     let home = Scratch::with(&[("mes cours d'été/.keep", "")]);
     let mut reader = Reader { folder: home.path("mes cours d'été"), printed: String::new(), preview: None };
-    for fenced in TUTORIAL.split("```").skip(1).step_by(2) {
-        let (info, block) = fenced.split_once('\n').unwrap();
-        reader.follow(info, block);
+    let mut lines = TUTORIAL.lines();
+    while let Some(opener) = lines.find(|line| line.starts_with("```")) {
+        let info = opener.trim_start_matches('`');
+        let block = lines.by_ref().take_while(|line| *line != &opener[..opener.len() - info.len()]);
+        reader.follow(info, &block.map(|line| format!("{line}\n")).collect::<String>());
     }
     assert_contains(&reader.text_of("report/kepler.pdf"), &["1.500", "The Earth fixes"]);
     let for_students = reader.text_of("report/student/kepler.pdf");

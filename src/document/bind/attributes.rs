@@ -3,26 +3,19 @@
 use super::Binder;
 use crate::document::printed::Shown;
 use crate::document::syntax::tree::AttributeList;
-use crate::document::syntax::{Text, shown_to_everyone};
+use crate::document::syntax::{SOLUTION_WORDS, Text, first_word, may_hide, shown_to_everyone};
 use crate::document::tree::{Audience, Label};
 use crate::source::{Located, Result, Span, all, closest, did_you_mean};
 
 /// The values of these keys may hold `$math$`, which a dollar in a computed value must not open.
 const LABEL_KEYS: [&str; 4] = ["title", "name", "fig-alt", "lst-cap"];
 
-/// How names start that an author may take for a solution's.
-const SOLUTION_WORDS: [&str; 6] = ["sol", "soln", "solution", "solutions", "answer", "answers"];
-
 #[derive(Clone)]
 pub struct Attributes {
     pub label: Option<Label>,
     pub classes: Vec<Located<String>>,
-    pairs: Vec<(Located<String>, Located<String>)>,
+    pub pairs: Vec<(Located<String>, Located<String>)>,
     pub span: Span,
-}
-
-fn first_word(name: &str) -> String {
-    name.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default().to_lowercase()
 }
 
 impl Binder<'_> {
@@ -44,13 +37,24 @@ impl Binder<'_> {
         self.attributes(list.unwrap_or(&AttributeList::empty(span.clone())))
     }
 
+    /// Reports attributes that have no effect. That is never forgiven in those that may be meant to hide something.
+    pub(super) fn report_unknown(&mut self, attributes: &Attributes, checked: Result<()>) {
+        let keys = attributes.pairs.iter().map(|(key, _)| key);
+        let is_grave =
+            attributes.is_solution() || attributes.classes.iter().chain(keys).any(|name| may_hide(&name.value));
+        self.accept(checked.or_else(|fault| if is_grave { Err(fault) } else { self.sink.forgive(fault) }));
+    }
+
     /// A misspelt `.solution` would hand the answer to students, so a near miss is an error.
     pub(super) fn check_classes(&self, attributes: &Attributes, known: &[&str]) {
         for class in attributes.classes.iter().filter(|class| !known.contains(&class.value.as_str())) {
             let unknown = class.span.error(format!("unknown class `{}`", class.value));
             let is_answer = class.value.split('.').any(|name| SOLUTION_WORDS.contains(&first_word(name).as_str()));
             match is_answer.then(|| "solution".into()).or_else(|| closest(&class.value, known)) {
-                Some(meant) => self.sink.error(unknown.hint(format!("did you mean `.{meant}`?"))),
+                Some(meant) => {
+                    let error = unknown.hint(format!("did you mean `.{meant}`?"));
+                    self.sink.accept(if may_hide(&meant) { Err(error) } else { self.sink.forgive(error) });
+                }
                 None => self.sink.warn(unknown.hint("its content is printed as ordinary text")),
             }
         }

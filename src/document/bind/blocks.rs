@@ -2,8 +2,9 @@
 
 use super::Binder;
 use super::inlines::{Item, trimmed};
+use super::layout::aligned;
 use crate::document::syntax::{MAX_DEPTH, too_deep, tree as syntax};
-use crate::document::tree::{Block, Heading, Label, List};
+use crate::document::tree::{Block, Environment, Heading, Inline, Label, List};
 use crate::source::{Result, Span};
 
 impl<'a> Binder<'a> {
@@ -27,7 +28,7 @@ impl<'a> Binder<'a> {
         let one = |block| Ok(vec![block]);
         let bound = match block {
             syntax::Block::Paragraph(content) => Ok(self.paragraph(content)),
-            syntax::Block::Heading { level, content, span } => self.heading(*level, content, span).and_then(one),
+            syntax::Block::Heading { level, content, span } => self.heading(*level, content, span).map(Vec::from_iter),
             syntax::Block::List { start, tight, items } => {
                 let items = items.iter().map(|item| self.nested(item)).collect();
                 one(Block::List(List { start: *start, tight: *tight, items }))
@@ -40,12 +41,21 @@ impl<'a> Binder<'a> {
             syntax::Block::Code { language, attributes, text, span } => {
                 self.code(language, attributes.as_ref(), text, span)
             }
-            syntax::Block::Div { attributes, blocks } => {
-                let blocks = self.nested(blocks);
+            syntax::Block::Cell(cell) => self.cell(cell),
+            syntax::Block::Aligned(alignment, blocks) => Ok(aligned(*alignment, self.nested(blocks))),
+            syntax::Block::Details { summary, is_open, blocks } => one(self.details(summary, *is_open, blocks)),
+            syntax::Block::Grid(rows) => one(super::layout::grid(
+                rows.iter().map(|row| row.iter().map(|cell| self.nested(cell)).collect()).collect(),
+            )),
+            syntax::Block::Anchor(id) => {
+                self.shown_text(id).and_then(|name| one(Block::Anchor(Label::new(name, &id.whole_span()))))
+            }
+            syntax::Block::Div { attributes, blocks: written } => {
+                let blocks = self.nested(written);
                 // A fault in the fence still leaves its content to be checked.
                 let attributes = self.attributes(attributes);
                 match self.accept(attributes) {
-                    Some(attributes) => Ok(self.div(&attributes, blocks)),
+                    Some(attributes) => Ok(self.div(&super::layout::with_columns(attributes, written), blocks)),
                     None => Ok(blocks),
                 }
             }
@@ -76,19 +86,34 @@ impl<'a> Binder<'a> {
         blocks
     }
 
-    fn heading(&mut self, level: usize, content: &'a [syntax::Inline], span: &Span) -> Result<Block> {
+    fn heading(&mut self, level: usize, content: &'a [syntax::Inline], span: &Span) -> Result<Option<Block>> {
         let (content, attributes) = self.line_with_attributes(content, span)?;
-        self.accept(attributes.allow_only(&["unnumbered", "appendix"], &[]));
+        self.report_unknown(&attributes, attributes.allow_only(&["unnumbered", "appendix"], &[]));
         if content.is_empty() && !self.is_damaged {
-            return Err(span.error("this heading has no text"));
+            return self.sink.forgive(span.error("this heading has no text")).map(|()| None);
         }
         self.appendix_marks.extend(attributes.has_class("appendix").then(|| span.clone()));
         let numbered = !attributes.has_class("unnumbered");
-        Ok(Block::Heading(Heading {
+        Ok(Some(Block::Heading(Heading {
             level,
             numbered,
             label: attributes.label.unwrap_or(Label::new("", span)),
             content,
-        }))
+        })))
+    }
+
+    fn details(&mut self, summary: &'a [syntax::Inline], is_open: bool, blocks: &'a [syntax::Block]) -> Block {
+        let mut title = trimmed(self.inlines(summary));
+        title.extend(title.is_empty().then(|| Inline::Text(self.materials.words.get("details").to_owned())));
+        let (kind, heading, blocks) = ("details".to_owned(), String::new(), self.nested(blocks));
+        Block::Environment(Environment {
+            kind,
+            label: None,
+            heading,
+            title,
+            blocks,
+            solves: None,
+            folded: Some(!is_open),
+        })
     }
 }

@@ -5,10 +5,10 @@ use super::{Binder, links};
 use crate::document::printed::Shown;
 use crate::document::syntax::Text;
 use crate::document::syntax::tree::AttributeList;
-use crate::document::tree::Block;
+use crate::document::tree::{Block, Code};
 use crate::source::{Located, Result, Severity, Source, Span};
 
-const INCLUDE_KEYS: [&str; 3] = ["include", "start-line", "end-line"];
+const OWN_KEYS: [&str; 6] = ["include", "start-line", "end-line", "code-line-numbers", "code-fold", "code-summary"];
 
 /// These mean what they would on a `:::` block around the code, as the id and the classes do.
 const BLOCK_KEYS: [&str; 5] = ["lst-cap", "when-profile", "unless-profile", "when-format", "unless-format"];
@@ -33,9 +33,15 @@ impl Binder<'_> {
                 Err(warning) => self.sink.warn(warning),
             }
         }
-        let code = Block::Code { language: language.to_owned(), text };
+        let has_line_numbers = attributes.get("code-line-numbers").is_some_and(|flag| flag.value != "false");
+        let summary = attributes.get("code-summary").map_or(self.materials.words.get("code"), |summary| &summary.value);
+        let fold = attributes
+            .get("code-fold")
+            .filter(|fold| fold.value != "false")
+            .map(|fold| (summary.to_owned(), fold.value != "show"));
+        let code = Block::Code(Code { language: language.to_owned(), text, has_line_numbers, fold });
         // A misspelt condition would change who sees the code.
-        if let Err(fault) = attributes.allow_keys(&[&INCLUDE_KEYS[..], &BLOCK_KEYS].concat()) {
+        if let Err(fault) = attributes.allow_keys(&[&OWN_KEYS[..], &BLOCK_KEYS].concat()) {
             let is_conditional = attributes.audience().is_ok_and(|audience| audience.is_some());
             self.sink.add(if is_conditional { Severity::Error } else { Severity::Warning }, fault);
         }

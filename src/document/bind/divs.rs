@@ -8,7 +8,8 @@ use crate::document::tree::{Audience, Block, Content, Environment, Figure, Inlin
 use crate::document::words::{BOXES, Words};
 use crate::source::Located;
 
-const OTHER_CLASSES: [&str; 5] = ["column-margin", "aside", "content-visible", "content-hidden", "hidden"];
+const OTHER_CLASSES: [&str; 7] =
+    ["columns", "column", "column-margin", "aside", "content-visible", "content-hidden", "hidden"];
 const BOX_KEYS: [&str; 5] = ["title", "name", "collapse", "appearance", "icon"];
 
 impl Binder<'_> {
@@ -60,18 +61,21 @@ impl Binder<'_> {
 
     /// Text in an attribute, which may hold `$math$`.
     pub(super) fn label(&mut self, text: &Located<String>) -> Vec<Inline> {
-        self.accept(self.materials.label_with(&self.typesetter, &text.value, &text.span)).unwrap_or_default()
+        let label = self.materials.label_with(&self.typesetter, &text.value, &text.span);
+        let as_typed = |fault| self.sink.forgive(fault).map(|()| vec![Inline::Text(text.value.clone())]);
+        self.accept(label.or_else(as_typed)).unwrap_or_default()
     }
 
     /// An unknown key is only a warning on the blocks that have always taken any key.
-    fn check_keys(&self, kind: Option<&str>, attributes: &Attributes) {
+    fn check_keys(&mut self, kind: Option<&str>, attributes: &Attributes) {
         let allow = |own: &[&str]| attributes.allow_keys(&[own, &layout::KEYS].concat());
         let checked = match kind {
+            None if attributes.has_class("column") => allow(&["width"]),
             None | Some("figure" | "table") => allow(&[]),
             Some("listing") => allow(&["lst-cap"]),
             Some("algorithm") => allow(&BOX_KEYS),
             Some(_) if attributes.has_class("callout") => allow(&BOX_KEYS),
-            Some(_) => return allow(&BOX_KEYS).unwrap_or_else(|error| self.sink.error(error)),
+            Some(_) => return self.report_unknown(attributes, allow(&BOX_KEYS)),
         };
         checked.unwrap_or_else(|warning| self.sink.warn(warning));
     }

@@ -4,13 +4,14 @@ use indexmap::IndexMap;
 
 use super::attributes::Attributes;
 use super::inlines::{Item, trimmed};
-use super::{Binder, multiples, pictures};
+use super::{Binder, multiples};
 use crate::document::printed::{Address, Origin, Printed, Shown};
 use crate::document::syntax::tree::Image;
-use crate::document::tree::{Block, Content, Figure, Inline, Picture, PlotView, plain_text};
+use crate::document::table::Alignment;
+use crate::document::tree::{Block, Content, Figure, Inline, Picture, PlotView, Style, Target, plain_text};
 use crate::document::walk::{Node, walk_blocks};
 use crate::findings::Findings;
-use crate::project::Run;
+use crate::project::{Readout, Run};
 use crate::source::{Error, Result, Span, did_you_mean};
 
 impl<'a> Binder<'a> {
@@ -20,7 +21,7 @@ impl<'a> Binder<'a> {
         let url = self.spell(&image.address, Shown::ascii)?;
         let span = if url.is_empty() { image.span.clone() } else { image.address.whole_span() };
         let attributes = self.optional_attributes(image.attributes.as_ref(), &image.span)?;
-        self.accept(attributes.allow_classes(&[]));
+        self.report_unknown(&attributes, attributes.allow_classes(&[]));
         if let Some(side) = attributes.get("fig-align").filter(|side| side.value != "center") {
             self.sink.warn(side.span.error("figures are always centred"));
         }
@@ -28,8 +29,17 @@ impl<'a> Binder<'a> {
             Some(alt) => plain_text(&self.label(alt), &[]),
             None => plain_text(&caption, &self.printed),
         };
-        let alts = [alt, self.spell(&image.title, Shown::ascii)?, url.clone()];
-        let alt = alts.into_iter().find(|alt| !alt.trim().is_empty()).unwrap_or_default();
+        let described = [alt, self.spell(&image.title, Shown::ascii)?].into_iter().find(|alt| !alt.trim().is_empty());
+        let name = if url.starts_with("data:") { self.materials.words.get("figure") } else { &url };
+        let alt = described.clone().unwrap_or_else(|| name.to_owned());
+        // Alt text that is empty on purpose marks an ornament.
+        if described.is_none()
+            && attributes.get("fig-alt").is_none()
+            && !["plot:", "table:", "image:"].iter().any(|kind| url.starts_with(kind))
+        {
+            let warning = span.error("this picture has no alt text");
+            self.sink.warn(warning.hint("describe it in a caption, `fig-alt` or `alt`, for readers who cannot see it"));
+        }
         let content = match url.split_once(':') {
             Some(("plot", names)) => self.plot(names, &attributes, alt, &span)?,
             Some(("table", name)) => Content::Table(self.computed_table(name, &attributes, &span)?),
@@ -38,20 +48,42 @@ impl<'a> Binder<'a> {
                 let drawn_by = Some((run.name.clone(), name));
                 Content::Picture(Picture { drawn_by, ..self.picture(drawn.clone(), alt, &attributes, &span)? })
             }
-            _ => {
-                let (file, read) = pictures::read(&self.materials.project.root, &url, &span)?;
-                let picture = Picture { file: Some(file), ..self.picture(read, alt, &attributes, &span)? };
-                if attributes.label.is_none() && !is_alone {
+            _ => match self.picture_or_stand_in(&url, alt, &attributes, &span)? {
+                shown if attributes.label.is_none() && !is_alone => {
                     self.spell_out(caption);
-                    return Ok(Item::Inline(Inline::Picture(picture)));
+                    return Ok(Item::Inline(shown));
                 }
-                Content::Picture(picture)
-            }
+                Inline::Picture(picture) => Content::Picture(picture),
+                stand_in => {
+                    Content::Blocks(vec![Block::Aligned(Alignment::Center, vec![Block::Paragraph(vec![stand_in])])])
+                }
+            },
         };
         Ok(Item::Block(
             Block::Figure(Box::new(Figure { label: attributes.label, caption, content, span })),
             image.span.clone(),
         ))
+    }
+
+    /// Nothing is fetched, so a picture on the web becomes a link.
+    fn picture_or_stand_in(&mut self, url: &str, alt: String, attributes: &Attributes, span: &Span) -> Result<Inline> {
+        let words = vec![Inline::Text(format!("[{alt}]"))];
+        let address = url.trim().strip_prefix("//").map_or(url.trim().to_owned(), |rest| format!("https://{rest}"));
+        let stand_in = if ["http://", "https://"].iter().any(|scheme| address.to_lowercase().starts_with(scheme)) {
+            let warning = span.error("this picture is on the web, so it is shown as a link");
+            self.sink.warn(warning.hint("save it in the project, so that the notes work offline"));
+            Inline::Link { target: Target::Url(address), content: words }
+        } else {
+            let read = self.read_picture(url, span);
+            match read
+                .and_then(|(file, image)| Ok(Picture { file, ..self.picture(image, alt.clone(), attributes, span)? }))
+            {
+                Ok(picture) => return Ok(Inline::Picture(picture)),
+                Err(fault) => self.sink.forgive(fault).map(|()| Inline::Styled(Style::Emphasis, words))?,
+            }
+        };
+        self.materials.glyphs.check(alt.chars(), span);
+        Ok(stand_in)
     }
 
     /// The values of a caption that is only alt text.
@@ -100,14 +132,19 @@ impl<'a> Binder<'a> {
             live: wants_controls && !run.controls.is_empty(),
             multiples: attributes.get("print").map_or(Ok(Vec::new()), |settings| multiples::frames(run, settings))?,
         };
-        let readouts = if wants_controls { self.readouts(run, span)? } else { Vec::new() };
+        let readouts = if wants_controls { self.readouts(run, &run.readouts, span)? } else { Vec::new() };
         Ok(Content::Plot { view, alt, readouts })
     }
 
-    fn readouts(&mut self, run: &Run, figure: &Span) -> Result<Vec<(Vec<Inline>, usize)>> {
+    pub(super) fn readouts(
+        &mut self,
+        run: &Run,
+        wanted: &[Readout],
+        figure: &Span,
+    ) -> Result<Vec<(Vec<Inline>, usize)>> {
         let findings = &self.materials.findings[&run.name];
         let mut readouts = Vec::new();
-        for readout in &run.readouts {
+        for readout in wanted {
             let (path, span) = (&readout.path.value, &readout.path.span);
             let value = &findings.look_up(path, &run.params).expect("the runner has found each readout");
             let label = readout.label.clone().unwrap_or_else(|| path.to_string().replace('_', " "));

@@ -7,10 +7,10 @@ use super::inlines::Item;
 use crate::document::printed::Piece;
 use crate::document::syntax::Text;
 use crate::document::syntax::tree::AttributeList;
-use crate::document::tree::{Block, Inline, Math};
+use crate::document::tree::{Audience, Block, Code, Inline, Label, Math};
 use crate::math::Computed;
 use crate::number::Number;
-use crate::source::{Result, Span};
+use crate::source::{Error, Flavour, Result, Span};
 
 /// The index of the number that stands in for a failed tag, so that the rest of the formula is still checked.
 const STAND_IN: usize = usize::MAX;
@@ -25,8 +25,11 @@ impl Binder<'_> {
         span: &Span,
     ) -> Result<Option<Item>> {
         let attributes = self.optional_attributes(list, span)?;
-        self.accept(attributes.allow_only(&[], &[]));
-        let math = self.math(latex, display, span)?;
+        self.report_unknown(&attributes, attributes.allow_only(&[], &[]));
+        let math = match self.math(latex, display, span) {
+            Ok(math) => math,
+            Err(fault) => return self.as_source(latex, display, attributes.label, fault).map(Some),
+        };
         Ok(match (math.formula.is_empty(), attributes.label) {
             (true, Some(label)) => return Err(label.span.error("this labels an empty formula")),
             (true, None) => None,
@@ -41,6 +44,21 @@ impl Binder<'_> {
         })
     }
 
+    /// A formula that cannot be set is shown as it was typed, where that is forgiven. Its label still leads to it.
+    fn as_source(&mut self, latex: &Text, display: bool, label: Option<Label>, fault: Error) -> Result<Item> {
+        if latex.flavour() == Flavour::Own {
+            return Err(fault);
+        }
+        self.sink.warn(fault.note("the formula is printed as it was typed"));
+        let text = self.shown_text(latex)?.trim().to_owned();
+        if !display {
+            return Ok(Item::Inline(Inline::Code(text)));
+        }
+        let code = Block::Code(Code { language: "latex".into(), text, ..Code::default() });
+        let blocks = label.map(Block::Anchor).into_iter().chain([code]).collect();
+        Ok(Item::Block(Block::Only(Audience::EVERYONE, blocks), latex.whole_span()))
+    }
+
     fn math(&mut self, latex: &Text, display: bool, span: &Span) -> Result<Math> {
         let computed = |(range, slot): (_, Option<usize>)| {
             let Some(index) = self.slots[slot?] else {
@@ -53,7 +71,11 @@ impl Binder<'_> {
             };
             let shown = &self.printed[index].shown;
             let number = if let [Piece::Number(number)] = &shown.0[..] { Some(number.clone()) } else { None };
-            Some(Computed { range, index, latex: shown.latex(), number })
+            let latex = self
+                .markups
+                .get(&index)
+                .map_or_else(|| shown.latex(), |markup| markup.trim().trim_matches('$').to_owned());
+            Some(Computed { range, index, latex, number })
         };
         let computed: Vec<Computed> = latex.parts().filter_map(computed).collect();
         let parsed = self.typesetter.parse(latex, display, &computed);

@@ -3,8 +3,8 @@
 use super::Binder;
 use super::attributes::Attributes;
 use crate::document::printed::Shown;
-use crate::document::syntax::{Text, hides, tree as syntax};
-use crate::document::tree::{Audience, Block, Inline, Mention, MentionItem};
+use crate::document::syntax::{Text, hides, may_hide, tree as syntax};
+use crate::document::tree::{Audience, Block, Content, Inline, Mention, MentionItem};
 use crate::source::{Error, Result, Span, all};
 
 const SPAN_CLASSES: [&str; 6] = ["solution", "content-visible", "content-hidden", "hidden", "aside", "column-margin"];
@@ -25,6 +25,20 @@ pub fn trimmed(mut content: Vec<Inline>) -> Vec<Inline> {
     }
     content.retain(|inline| !matches!(inline, Inline::Text(text) if text.is_empty()));
     content
+}
+
+/// A block as part of a line, without its number.
+fn squeezed(block: Block) -> Option<Inline> {
+    match block {
+        Block::Equation { math, .. } if math.formula.lines().next().is_none() => Some(Inline::Math(math)),
+        Block::Figure(figure) => match figure.content {
+            Content::Picture(picture) => Some(Inline::Picture(picture)),
+            _ => None,
+        },
+        Block::Only(Audience::EVERYONE, mut blocks) => blocks.pop().and_then(squeezed),
+        Block::Code(code) => Some(Inline::Code(code.text)),
+        _ => None,
+    }
 }
 
 /// Appends text, with each run of white space as one space.
@@ -77,8 +91,12 @@ impl<'a> Binder<'a> {
                 {
                     content.push(Inline::Math(math));
                 }
-                Item::Block(_, span) => {
-                    content.extend(self.accept(Err(span.error("this needs a paragraph of its own"))))
+                Item::Block(block, span) => {
+                    let fault = span.error("this needs a paragraph of its own");
+                    let squeezed = squeezed(block)
+                        .ok_or(fault.clone())
+                        .and_then(|inline| self.sink.forgive(fault).map(|()| inline));
+                    content.extend(self.accept(squeezed));
                 }
             }
         }
@@ -106,6 +124,9 @@ impl<'a> Binder<'a> {
             }
             syntax::Inline::Value(slot) => {
                 let index = self.slots[*slot].ok_or_else(Error::reported)?;
+                if let Some(content) = self.inline_markup(index) {
+                    return Ok(Some(Item::Inline(Inline::Only(Audience::EVERYONE, content?))));
+                }
                 glyphs.check(self.printed[index].shown.unicode().chars(), &self.printed[index].span);
                 Inline::Value(index)
             }
@@ -122,6 +143,7 @@ impl<'a> Binder<'a> {
             syntax::Inline::Mention(mention) => Inline::Mention(self.mention(mention)?),
             syntax::Inline::Attributes(list, typed) => Inline::Text(self.loose_attributes(list, typed)?),
             syntax::Inline::LineBreak => Inline::LineBreak,
+            syntax::Inline::Tag(tag) => Inline::Text(self.shown_text(&tag.typed)?),
         })))
     }
 
@@ -138,9 +160,9 @@ impl<'a> Binder<'a> {
         let is_numbered = label.is_some_and(|label| self.materials.words.noun(label.prefix()).is_some());
         if is_numbered || !classes.is_empty() || hides(typed) {
             let error = span.error("these attributes belong to nothing");
-            return Err(
-                error.hint("they go right after a heading, an image, a `$$` formula, a table's caption or `[words]`")
-            );
+            let error =
+                error.hint("they go right after a heading, an image, a `$$` formula, a table's caption or `[words]`");
+            if may_hide(typed) { Err(error) } else { self.sink.forgive(error) }?;
         }
         self.shown_text(typed)
     }

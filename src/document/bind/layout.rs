@@ -1,7 +1,10 @@
 //! Blocks side by side: `layout-ncol`, `layout-nrow` and `layout`.
 
 use super::attributes::Attributes;
-use crate::document::tree::{Audience, Block, GridCell};
+use crate::document::syntax::tree as syntax;
+use crate::document::table::Alignment;
+use crate::document::tree::{Audience, Block, Content, GridCell, Inline};
+use crate::document::walk::{Node, walk_blocks};
 use crate::source::{Located, Result};
 
 pub const KEYS: [&str; 3] = ["layout", "layout-ncol", "layout-nrow"];
@@ -9,6 +12,7 @@ pub const KEYS: [&str; 3] = ["layout", "layout-ncol", "layout-nrow"];
 /// More would leave no room for a word.
 const MOST_COLUMNS: usize = 12;
 
+#[derive(Clone, serde::Serialize)]
 pub enum Layout {
     /// The relative widths in each row, of which the last repeats. A negative one is a gap.
     Widths(Vec<Vec<f64>>),
@@ -79,4 +83,59 @@ pub fn arranged(layout: Option<Layout>, blocks: Vec<Block>) -> Vec<Block> {
         rows.push(widths.iter().map(cell).collect());
     }
     vec![Block::Grid(rows)]
+}
+
+/// Of a cell's outputs only the figures and tables are laid out; any text comes before them.
+pub fn figures_arranged(layout: Option<Layout>, mut blocks: Vec<Block>) -> Vec<Block> {
+    let figures = blocks.extract_if(.., |block| layout.is_some() && matches!(block, Block::Figure(_))).collect();
+    blocks.extend(arranged(layout, figures));
+    blocks
+}
+
+/// Quarto's `.columns` is a layout with the widths of the `.column` blocks inside it.
+pub fn with_columns(mut attributes: Attributes, blocks: &[syntax::Block]) -> Attributes {
+    let width = |block: &syntax::Block| {
+        let syntax::Block::Div { attributes, .. } = block else { return None };
+        let (_, width) = attributes.pairs.iter().find(|(key, _)| &**key == "width")?;
+        let share = width.trim_end_matches('%').parse::<f64>().ok()?;
+        Some((share, matches!(block, syntax::Block::Div { blocks, .. } if blocks.is_empty())))
+    };
+    if attributes.has_class("columns") && !blocks.is_empty() {
+        let even = (100.0 / blocks.len() as f64, false);
+        let widths = blocks.iter().map(|block| width(block).unwrap_or(even));
+        let widths: Vec<f64> = widths.map(|(share, is_gap)| if is_gap { -share } else { share }).collect();
+        let written = |value: String| Located { value, span: attributes.span.clone() };
+        attributes.pairs.push((written("layout".into()), written(format!("{widths:?}"))));
+    }
+    attributes
+}
+
+/// A figure is centred already.
+pub fn aligned(alignment: Alignment, blocks: Vec<Block>) -> Vec<Block> {
+    let place =
+        |block| if matches!(block, Block::Paragraph(_)) { Block::Aligned(alignment, vec![block]) } else { block };
+    blocks.into_iter().map(place).collect()
+}
+
+/// The cells of each row are equally wide. A picture's width, which is a share of the column, becomes one of its cell.
+pub fn grid(rows: Vec<Vec<Vec<Block>>>) -> Block {
+    let row = |cells: Vec<Vec<Block>>| {
+        let share = 1.0 / cells.len() as f64;
+        let cell = |mut blocks| {
+            walk_blocks(&mut blocks, |node, _| {
+                let picture = match node {
+                    Node::Inline(Inline::Picture(picture)) => picture,
+                    Node::Block(Block::Figure(figure)) => match &mut figure.content {
+                        Content::Picture(picture) => picture,
+                        _ => return,
+                    },
+                    _ => return,
+                };
+                picture.width = picture.width.map(|width| (width / share).min(1.0));
+            });
+            GridCell { share, blocks }
+        };
+        cells.into_iter().map(cell).collect()
+    };
+    Block::Grid(rows.into_iter().map(row).collect())
 }

@@ -3,11 +3,10 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::Binder;
-use crate::document::chapter_name;
 use crate::document::printed::Shown;
 use crate::document::syntax::{Text, tree as syntax};
-use crate::document::tree::{Inline, Target};
-use crate::source::{Result, Span};
+use crate::document::tree::{Audience, Inline, Mention, Target};
+use crate::source::{Flavour, Result, Span};
 
 const SOURCE_EXTENSIONS: [&str; 3] = ["md", "qmd", "ipynb"];
 
@@ -38,17 +37,29 @@ fn unlinked(inline: Inline) -> Vec<Inline> {
     match inline {
         Inline::Link { content, .. } => content,
         Inline::Styled(style, content) => vec![Inline::Styled(style, content.into_iter().flat_map(unlinked).collect())],
+        // As in `[@name](address)`.
+        Inline::Mention(Mention { items, bracketed: false, .. })
+            if items[0].span.source.flavour == Flavour::Jupyter =>
+        {
+            vec![Inline::Text(items[0].span.text().to_owned())]
+        }
         other => vec![other],
     }
 }
 
 impl<'a> Binder<'a> {
     pub(super) fn link(&mut self, address: &Text, content: &'a [syntax::Inline], span: &Span) -> Result<Inline> {
-        let (is_wordless, content) = (content.is_empty(), self.inlines(content));
+        let (is_wordless, mut content) = (content.is_empty(), self.inlines(content));
         let url = self.spell(address, Shown::ascii)?;
         let scheme = url.split_once(':').map(|(scheme, _)| scheme.trim().to_lowercase()).unwrap_or_default();
         let (file, id) = url.split_once('#').unwrap_or((&url, ""));
         let anchor = |chapter| Target::Anchor { id: id.to_owned(), chapter, span: Some(span.clone()) };
+        if url.is_empty()
+            || is_wordless && !url.starts_with('#') && !["plot", "table", "image"].contains(&scheme.as_str())
+        {
+            self.sink.forgive(span.error("a link needs both words and an address"))?;
+            content.extend(is_wordless.then(|| Inline::Text(url.clone())));
+        }
         let target = match scheme.replace(char::is_control, "").as_str() {
             _ if url.starts_with('#') => anchor(String::new()),
             "plot" | "table" | "image" => {
@@ -56,8 +67,11 @@ impl<'a> Binder<'a> {
                     .error("this is a link, where a figure seems meant")
                     .hint("put `!` before the bracket"));
             }
-            _ if url.is_empty() || is_wordless => return Err(span.error("a link needs both words and an address")),
-            "javascript" | "vbscript" | "data" => return Err(span.error(format!("a link cannot use `{scheme}:`"))),
+            _ if url.is_empty() => return Ok(Inline::Only(Audience::EVERYONE, content)),
+            "javascript" | "vbscript" | "data" => {
+                self.sink.forgive(span.error(format!("a link cannot use `{scheme}:`")))?;
+                return Ok(Inline::Only(Audience::EVERYONE, content));
+            }
             _ => self.chapter_at(file, span).map_or_else(|| Target::Url(url.clone()), anchor),
         };
         Ok(Inline::Link { target, content: content.into_iter().flat_map(unlinked).collect() })
@@ -75,6 +89,6 @@ impl<'a> Binder<'a> {
             let warning = span.error(format!("{file} is no chapter of this book, so the link may lead nowhere"));
             self.sink.warn(warning.hint("list it under `chapters` in companion.toml, or give its address on the web"));
         }
-        found.map(|path| chapter_name(path))
+        found.map(|path| self.materials.project.chapter_name(path))
     }
 }

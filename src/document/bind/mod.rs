@@ -2,15 +2,18 @@
 
 mod attributes;
 mod blocks;
+mod cells;
 mod code;
 mod divs;
 mod figures;
 mod formulas;
+mod inline_code;
 mod inlines;
 mod layout;
 mod links;
 mod multiples;
 mod notes;
+mod outputs;
 mod pictures;
 mod tables;
 
@@ -18,17 +21,27 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use outputs::{MovingCell, frame};
+
+use super::Materials;
 use super::printed::{Printed, Shown};
-use super::syntax::{Syntax, Text};
+use super::syntax::{ChapterText, Syntax, Text};
 use super::template::{Results, Step};
 use super::tree::{Block, Chapter, Heading, Inline, Inventory, Label};
-use super::{Materials, chapter_name};
+use crate::cells::{Performances, Performed, Script};
 use crate::math::Typesetter;
 use crate::source::{Diagnostics, Error, Result, Span};
 
 struct Binder<'a> {
     materials: &'a Materials<'a>,
     sink: &'a Diagnostics,
+    /// None for what a cell has shown.
+    text: Option<&'a ChapterText>,
+    /// What the chapter's code gave, if it was run to its end.
+    performed: Option<&'a BTreeMap<usize, Arc<Performed>>>,
+    saved_cells: Vec<Span>,
+    /// The values that are Markdown, by their indices in `printed`.
+    markups: BTreeMap<usize, String>,
     /// The book's macros, and those that this chapter has defined so far.
     typesetter: Typesetter,
     printed: Vec<Printed>,
@@ -48,7 +61,13 @@ struct Binder<'a> {
     is_damaged: bool,
 }
 
-pub fn chapter(syntax: &Syntax, materials: &Materials, results: &Results, sink: &Diagnostics) -> Chapter {
+pub fn chapter(
+    syntax: &Syntax,
+    materials: &Materials,
+    results: &Results,
+    cells: &Performances,
+    sink: &Diagnostics,
+) -> Chapter {
     let expansion = syntax.template.run(results, sink);
     let unrolled;
     let tree = match &syntax.tree {
@@ -58,29 +77,29 @@ pub fn chapter(syntax: &Syntax, materials: &Materials, results: &Results, sink: 
             &unrolled
         }
     };
-    let slot = |step: &Step| if let Step::Value { printed, .. } = step { Some(*printed) } else { None };
+    let (text, source) = (&syntax.text, &syntax.text.source);
     let mut binder = Binder {
-        materials,
-        sink,
-        typesetter: materials.typesetter.clone(),
+        text: Some(text),
+        performed: cells.get(&source.name),
         printed: expansion.printed,
-        slots: expansion.steps.iter().filter_map(slot).collect(),
-        spelt_out: BTreeSet::new(),
-        notes: BTreeMap::new(),
-        in_note: false,
-        repeated_bytes: 0,
-        depth: 0,
-        appendix_marks: Vec::new(),
         is_damaged: tree.is_damaged || !expansion.is_complete,
+        ..Binder::new(materials, sink)
     };
+    binder.is_damaged |= text.script.is_some() && binder.performed.is_none();
+    for step in &expansion.steps {
+        if let Step::Value { tag, printed } = step {
+            let slot = printed.or_else(|| binder.inline_code(tag.start));
+            binder.slots.push(slot);
+        }
+    }
     binder.collect_notes(&tree.blocks, super::Audience::EVERYONE);
     let mut blocks = binder.blocks(&tree.blocks);
     binder.warn_of_unused_notes();
 
-    let name = chapter_name(&syntax.source.name);
+    let name = materials.project.chapter_name(&source.name);
     let title = take_title(&mut blocks).unwrap_or_else(|| Heading {
         level: 1,
-        label: Label::new("", &syntax.source.span(0..0)),
+        label: Label::new("", &source.span(0..0)),
         numbered: true,
         content: vec![Inline::Text(name.clone())],
     });
@@ -94,8 +113,9 @@ pub fn chapter(syntax: &Syntax, materials: &Materials, results: &Results, sink: 
         blocks,
         back_matter: Vec::new(),
         indirect: expansion.decisions.into_iter().chain(spelt_out).collect(),
-        lost_ids: if binder.is_damaged { typed_ids(&syntax.source.text) } else { Vec::new() },
+        lost_ids: if binder.is_damaged { typed_ids(&source.text) } else { Vec::new() },
         printed: Arc::new(binder.printed),
+        saved_cells: binder.saved_cells,
         inventory: Inventory::default(),
     }
 }
@@ -118,7 +138,37 @@ fn typed_ids(source: &str) -> Vec<String> {
     after_signs.filter_map(|rest| rest.split([' ', '\n', '}']).next()).map(str::to_owned).collect()
 }
 
-impl Binder<'_> {
+impl<'a> Binder<'a> {
+    fn new(materials: &'a Materials<'a>, sink: &'a Diagnostics) -> Self {
+        Self {
+            materials,
+            sink,
+            text: None,
+            performed: None,
+            saved_cells: Vec::new(),
+            markups: BTreeMap::new(),
+            typesetter: materials.typesetter.clone(),
+            printed: Vec::new(),
+            slots: Vec::new(),
+            spelt_out: BTreeSet::new(),
+            notes: BTreeMap::new(),
+            in_note: false,
+            repeated_bytes: 0,
+            depth: 0,
+            appendix_marks: Vec::new(),
+            is_damaged: false,
+        }
+    }
+
+    fn script(&self) -> Option<&'a Script> {
+        self.text?.script.as_ref()
+    }
+
+    fn step(&self, offset: usize) -> Option<&'a crate::cells::Step> {
+        let steps = &self.script()?.steps;
+        steps.get(steps.binary_search_by_key(&offset, |step| step.offset).ok()?)
+    }
+
     /// The value, if there is one; otherwise the error is reported, and the chapter goes on without.
     fn accept<T>(&mut self, result: Result<T>) -> Option<T> {
         self.is_damaged |= result.is_err();

@@ -34,8 +34,11 @@ fn inner_blocks(block: &syntax::Block) -> Vec<&[syntax::Block]> {
         syntax::Block::List { items, .. } => items.iter().map(Vec::as_slice).collect(),
         syntax::Block::Definitions(entries) => entries.iter().map(|(_, meaning)| meaning.as_slice()).collect(),
         syntax::Block::Quote(blocks)
+        | syntax::Block::Aligned(_, blocks)
+        | syntax::Block::Details { blocks, .. }
         | syntax::Block::Div { blocks, .. }
         | syntax::Block::NoteDefinition { blocks, .. } => vec![blocks],
+        syntax::Block::Grid(rows) => rows.iter().flatten().map(Vec::as_slice).collect(),
         _ => Vec::new(),
     }
 }

@@ -1,7 +1,8 @@
 //! Pictures that `companion` did not draw.
 
-use std::path::Path;
 use std::sync::Arc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::attributes::Attributes;
 use super::{Binder, links};
@@ -10,7 +11,13 @@ use crate::findings::{Image, ImageFormat, parse_svg};
 use crate::source::{self, Located, Result, Span};
 
 impl Binder<'_> {
-    pub(super) fn picture(&self, image: Image, alt: String, attributes: &Attributes, span: &Span) -> Result<Picture> {
+    pub(super) fn picture(
+        &mut self,
+        image: Image,
+        alt: String,
+        attributes: &Attributes,
+        span: &Span,
+    ) -> Result<Picture> {
         for node in parse_svg(&image.bytes).iter().flat_map(roxmltree::Document::descendants) {
             let is_within = |name: &str| node.ancestors().any(|above| above.has_tag_name(name));
             let text = node.text().filter(|text| node.is_text() && !text.trim().is_empty());
@@ -28,15 +35,19 @@ impl Binder<'_> {
                     .hint("export it with its pictures embedded"));
             }
         }
-        Ok(Picture { image: Arc::new(image), alt, width: width(attributes)?, drawn_by: None, file: None })
+        self.report_unknown(attributes, attributes.allow_keys(&["fig-alt", "fig-align", "width"]));
+        let width = width(attributes).or_else(|fault| self.sink.forgive(fault).map(|()| None))?;
+        Ok(Picture { image: Arc::new(image), alt, width, drawn_by: None, file: None })
     }
 }
 
-fn width(attributes: &Attributes) -> Result<Option<f64>> {
+pub const COLUMN_PIXELS: f64 = 660.0;
+
+pub fn width(attributes: &Attributes) -> Result<Option<f64>> {
     /// The column's width in each unit.
     const UNITS: [(&str, f64); 6] =
-        [("%", 100.0), ("px", 660.0), ("in", 5.2), ("cm", 13.2), ("mm", 132.0), ("", 660.0)];
-    attributes.allow_keys(&["fig-alt", "fig-align", "width"])?;
+        [("%", 100.0), ("px", COLUMN_PIXELS), ("in", 5.2), ("cm", 13.2), ("mm", 132.0), ("", COLUMN_PIXELS)];
+
     let Some(width) = attributes.get("width") else { return Ok(None) };
     let share =
         UNITS.iter().find_map(|(unit, column)| Some(width.value.strip_suffix(unit)?.parse::<f64>().ok()? / column));
@@ -44,16 +55,28 @@ fn width(attributes: &Attributes) -> Result<Option<f64>> {
     Ok(Some(share.min(1.0)))
 }
 
-/// The file's path in the project, and its content.
-pub fn read(root: &Path, url: &str, span: &Span) -> Result<(Located<String>, Image)> {
-    if url.contains("://") || url.starts_with("data:") {
-        return Err(span
-            .error("a picture must be a file, so that the notes work offline")
-            .hint("save it in the project"));
+impl Binder<'_> {
+    /// The picture at `url`: a file, a notebook's attachment, or one that is spelt out. A file comes with its path.
+    pub(super) fn read_picture(&self, url: &str, span: &Span) -> Result<(Option<Located<String>>, Image)> {
+        let name = percent_encoding::percent_decode_str(url.trim()).decode_utf8_lossy();
+        let decoded =
+            |data: &str| BASE64_STANDARD.decode(data.replace(char::is_whitespace, "")).unwrap_or_else(|_| data.into());
+        let (file, bytes) = match name.split_once(':') {
+            Some(("attachment", name)) => {
+                let data = self.text.and_then(|text| text.notebook.attachment(name, span.range.start));
+                (None, decoded(&data.ok_or_else(|| span.error(format!("this cell has no attachment `{name}`")))?))
+            }
+            Some(("data", rest)) => (None, decoded(rest.split_once(',').map_or("", |(_, data)| data))),
+            _ => {
+                let root = &self.materials.project.root;
+                let name = links::find_file(root, &name, span);
+                let bytes = source::read_bytes(root, &name).map_err(|error| error.at(span))?;
+                (Some(Located { value: name, span: span.clone() }), bytes)
+            }
+        };
+        let name = file.as_ref().map_or("this", |file| &file.value);
+        let format = ImageFormat::of(&bytes)
+            .ok_or_else(|| span.error(format!("{name} is not an SVG, PNG, JPEG, GIF or WebP picture")))?;
+        Ok((file, Image { format, bytes }))
     }
-    let name = &links::find_file(root, &percent_encoding::percent_decode_str(url).decode_utf8_lossy(), span);
-    let bytes = source::read_bytes(root, name).map_err(|error| error.at(span))?;
-    let format = ImageFormat::of(&bytes)
-        .ok_or_else(|| span.error(format!("{name} is not an SVG, PNG, JPEG, GIF or WebP picture")))?;
-    Ok((Located { value: name.to_owned(), span: span.clone() }, Image { format, bytes }))
 }

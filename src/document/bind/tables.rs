@@ -14,10 +14,11 @@ impl<'a> Binder<'a> {
     pub(super) fn written_table(&mut self, table: &'a syntax::Table) -> Result<Block> {
         let mut row = |cells: &'a Vec<Vec<_>>| cells.iter().map(|cell| trimmed(self.inlines(cell))).collect();
         let (head, rows) = (row(&table.head), table.rows.iter().map(row).collect());
-        let content = Content::Table(Table::new(head, rows, &table.alignments, &self.printed));
+        let is_frame = self.text.is_none();
+        let content = Content::Table(Table { is_frame, ..Table::new(head, rows, &table.alignments, &self.printed) });
         let (caption, attributes) =
             self.line_with_attributes(table.caption.as_deref().unwrap_or_default(), &table.span)?;
-        self.accept(attributes.allow_only(&[], &[]));
+        self.report_unknown(&attributes, attributes.allow_only(&[], &[]));
         Ok(Block::Figure(Box::new(Figure { label: attributes.label, caption, content, span: table.span.clone() })))
     }
 

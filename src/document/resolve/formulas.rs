@@ -22,13 +22,15 @@ pub fn lines(math: &Math) -> Vec<(Label, Numbering)> {
 }
 
 pub fn fill_references(chapter: &mut Chapter, index: &Index, edition: Edition, sink: &Diagnostics) {
+    let here = chapter.name.clone();
     walk(chapter, |node, _| {
         let (Node::Inline(Inline::Math(math)) | Node::Block(Block::Equation { math, .. })) = node else { return };
         let number = |name: &Name| {
             let span = span_of(name, math);
-            let entry = index.entries.get(&name.name).ok_or_else(|| missing(&name.name, index, edition, &span));
+            let entry = index.get(&here, &name.name).ok_or_else(|| missing(&name.name, index, edition, &span));
             let unnumbered = || span.error(format!("`{}` has no number", name.name));
-            sink.accept(entry.and_then(|entry| entry.label.number.clone().ok_or_else(unnumbered))).unwrap_or_default()
+            let number = entry.and_then(|entry| entry.label.number.clone().ok_or_else(unnumbered));
+            sink.accept(number.or_else(|fault| sink.forgive(fault).map(|()| "?".to_owned()))).unwrap_or_default()
         };
         let numbers: Vec<String> = math.formula.references().iter().map(number).collect();
         if !numbers.is_empty() {

@@ -1,6 +1,6 @@
 //! Takes stock of the values, runs and figures that a chapter uses.
 
-use crate::document::tree::{Block, Chapter, Content, Figure, Inline, Inventory};
+use crate::document::tree::{Block, Chapter, Content, Figure, Inline, Inventory, Picture};
 use crate::document::walk::{Node, walk};
 
 pub fn take(chapter: &mut Chapter) -> Inventory {
@@ -27,7 +27,16 @@ fn add_figure(inventory: &mut Inventory, figure: &Figure) {
             inventory.runs.extend(view.plots.iter().map(|(run, _)| run.clone()));
             inventory.plots.push((view.clone(), figure.span.clone()));
         }
+        Content::Moving { cell, blocks, readouts } => {
+            inventory.values.extend(readouts.iter().map(|(_, index)| index));
+            inventory.runs.extend(cell.run.clone());
+            inventory.moving_cells.push(cell.clone());
+            if let Some(Block::Figure(shown)) = blocks.iter().find(|block| matches!(block, Block::Figure(_))) {
+                publish(inventory, figure, &shown.content);
+            }
+        }
         Content::Picture(picture) => {
+            publish(inventory, figure, &figure.content);
             inventory.picture_files.extend(picture.file.clone());
             if let Some((run, name)) = &picture.drawn_by {
                 inventory.runs.insert(run.clone());
@@ -40,5 +49,15 @@ fn add_figure(inventory: &mut Inventory, figure: &Figure) {
             inventory.live_tables.extend(table.live.clone().map(|view| (view, figure.span.clone())))
         }
         Content::Blocks(_) => {}
+    }
+}
+
+/// A picture that has no file of its own, as a cell's has not, gets one named by its figure's id.
+fn publish(inventory: &mut Inventory, figure: &Figure, content: &Content) {
+    if let (Some(label), Content::Picture(picture @ Picture { file: None, drawn_by: None, .. })) =
+        (&figure.label, content)
+        && label.prefix() == "fig"
+    {
+        inventory.pictures.push((format!("{}.{}", label.id, picture.image.format.extension()), picture.image.clone()));
     }
 }

@@ -22,7 +22,9 @@ pub fn follow(chapters: &mut [Chapter], index: &Index, edition: Edition, sink: &
             let written = percent_encoding::percent_decode_str(id).decode_utf8_lossy().into_owned();
             let found = if chapter.is_empty() {
                 let found = places.in_chapter(&here, &written).or_else(|| places.in_book(&written));
-                sink.accept(found.ok_or_else(|| missing(&written, index, edition, span)))
+                found.or_else(|| {
+                    sink.accept(sink.forgive(missing(&written, index, edition, span))).and(places.in_chapter(&here, ""))
+                })
             } else {
                 // The chapter is there, so the link still has somewhere to lead.
                 places.in_chapter(chapter, &written).or_else(|| {
@@ -68,8 +70,10 @@ struct Places<'a> {
 
 impl Places<'_> {
     fn in_chapter(&self, chapter: &str, name: &str) -> Option<&Entry> {
-        let own = self.index.entries.get(name).filter(|entry| entry.chapter == chapter);
-        own.or_else(|| self.index.entries.get(self.names.get(chapter)?.get(name)?))
+        let own = self.index.get(chapter, name).filter(|entry| entry.chapter == chapter);
+        // Jupyter keeps a heading's capitals and signs in its id.
+        let names = self.names.get(chapter)?;
+        own.or_else(|| self.index.entries.get(names.get(name).or_else(|| names.get(&slug(name)))?))
     }
 
     /// As in a reference, the prefix may have a capital.

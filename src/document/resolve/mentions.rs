@@ -18,7 +18,7 @@ pub fn link(chapter: &mut Chapter, index: &Index, edition: Edition, materials: &
     // An id that is unknown in the full edition has been reported as such, and not as one that students lack.
     let earlier = if edition == Edition::Student { sink.entries() } else { Vec::new() };
     let reported = earlier.iter().filter_map(|(_, error)| Some(format!("{:?}", error.span()?))).collect();
-    let linker = Linker { index, edition, materials, sink, reported };
+    let linker = Linker { chapter: chapter.name.clone(), index, edition, materials, sink, reported };
     walk(chapter, |node, _| {
         if let Node::Inline(Inline::Mention(mention)) = node
             && !mention.items.is_empty()
@@ -53,6 +53,7 @@ pub fn spaced(mut prefix: Vec<Inline>) -> Vec<Inline> {
 }
 
 struct Linker<'a> {
+    chapter: String,
     index: &'a Index,
     edition: Edition,
     materials: &'a Materials<'a>,
@@ -71,7 +72,9 @@ impl Linker<'_> {
             let link = if is_text(&item) {
                 Some(self.as_text(&mut item, bracketed))
             } else {
-                self.sink.accept(self.link(&mut item))
+                let as_typed = Inline::Text(item.span.text().to_owned());
+                let link = self.link(&mut item).or_else(|fault| self.sink.forgive(fault).map(|()| as_typed.clone()));
+                Some(self.sink.accept(link).unwrap_or(as_typed))
             };
             text.extend((position > 0).then(|| words(if keeps_brackets { "; " } else { ", " })));
             text.extend(spaced(item.prefix).into_iter().chain(link).chain(item.suffix));
@@ -126,7 +129,7 @@ impl Linker<'_> {
     /// `@Fig-a` is `@fig-a`, as at the start of a sentence in Quarto.
     fn find(&self, id: &str) -> Option<&Entry> {
         let lowered = || id.split_once('-').map(|(prefix, rest)| format!("{}-{rest}", prefix.to_lowercase()));
-        self.index.entries.get(id).or_else(|| self.index.entries.get(&lowered()?))
+        self.index.get(&self.chapter, id).or_else(|| self.index.get(&self.chapter, &lowered()?))
     }
 
     fn once(&self, error: Error, item: &MentionItem) -> Error {

@@ -4,6 +4,7 @@ mod checks;
 mod citations;
 mod formulas;
 mod hiding;
+mod ids;
 mod inventory;
 mod links;
 mod mentions;
@@ -12,8 +13,9 @@ mod outline;
 mod placement;
 
 use super::Materials;
-use super::tree::{Chapter, Edition, Heading, Inline, Label, Medium};
-use crate::source::Diagnostics;
+use super::tree::{Block, Chapter, Edition, Heading, Inline, Label, Medium};
+use super::walk::{Node, walk};
+use crate::source::{Diagnostics, Span};
 
 /// One edition, numbered and linked; or no chapters, if it cannot be made for an error that is in the sink.
 pub fn resolve(chapters: &[Chapter], edition: Edition, materials: &Materials, sink: &Diagnostics) -> Vec<Chapter> {
@@ -48,6 +50,33 @@ pub fn for_medium(chapters: &[Chapter], medium: Medium) -> Vec<Chapter> {
         chapter.inventory = inventory::take(chapter);
     }
     chapters
+}
+
+/// Blocks that no chapter holds, as a page shows them to anyone: nothing is numbered, and a mention stays as typed.
+pub fn detached(blocks: Vec<Block>, span: &Span) -> Vec<Block> {
+    let mut chapter = Chapter {
+        name: String::new(),
+        title: Heading { level: 1, label: Label::new("", span), numbered: false, content: Vec::new() },
+        part: None,
+        is_appendix: false,
+        blocks,
+        back_matter: Vec::new(),
+        printed: Default::default(),
+        indirect: Vec::new(),
+        lost_ids: Vec::new(),
+        saved_cells: Vec::new(),
+        inventory: Default::default(),
+    };
+    hiding::keep_edition(&mut chapter, Edition::Student);
+    hiding::keep_medium(&mut chapter, Medium::Html);
+    walk(&mut chapter, |node, _| match node {
+        Node::Inline(Inline::Mention(mention)) => {
+            mention.text = mention.items.drain(..).map(|item| Inline::Text(item.span.text().to_owned())).collect();
+        }
+        Node::Block(Block::Heading(heading)) => heading.level = 0,
+        _ => {}
+    });
+    chapter.blocks
 }
 
 /// The heading of a part of the back matter, whose word has the key `word`.

@@ -1,15 +1,15 @@
 //! Gives numbers and ids to figures, tables, equations, boxes and notes, and lists all that can be referred to.
 
-use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::formulas;
+use super::ids::claim_written_ids;
 use super::outline::{self, letters};
 use crate::document::Materials;
-use crate::document::tree::{Block, Chapter, Content, Environment, Figure, Heading, Inline, Label, Math};
+use crate::document::tree::{Block, Chapter, Content, Environment, Figure, Inline, Label, Math};
 use crate::document::walk::{Node, walk, walk_blocks};
 use crate::document::words::{Words, noun_for};
 use crate::math::{Numbering, ResolvedLine};
@@ -30,7 +30,9 @@ pub struct Index {
     pub entries: BTreeMap<String, Entry>,
     /// For each chapter, the words and the id of each heading to which the author gave no id.
     pub unnamed_headings: HashMap<String, Vec<(String, String)>>,
-    taken: HashSet<String>,
+    /// By chapter and written id, the id that stands for one which an earlier chapter has too.
+    pub renamed: HashMap<(String, String), String>,
+    pub taken: HashSet<String>,
     /// The last suffix tried for each wish.
     suffixes: HashMap<String, usize>,
 }
@@ -53,6 +55,15 @@ impl Index {
         id
     }
 
+    /// What `id` means in `chapter`.
+    pub fn get(&self, chapter: &str, id: &str) -> Option<&Entry> {
+        self.entries.get(&self.local(chapter, id))
+    }
+
+    fn local(&self, chapter: &str, id: &str) -> String {
+        self.renamed.get(&(chapter.to_owned(), id.to_owned())).map_or(id, String::as_str).to_owned()
+    }
+
     pub fn register(&mut self, chapter: &str, label: &Label, name: Option<String>) -> &mut Entry {
         let entry = || Entry { chapter: chapter.to_owned(), label: label.clone(), name, is_equation: false };
         self.entries.entry(label.id.clone()).or_insert_with(entry)
@@ -64,7 +75,8 @@ impl Index {
 }
 
 pub fn number(chapters: &mut [Chapter], materials: &Materials, sink: &Diagnostics) -> Index {
-    let mut index = Index { taken: written_ids(chapters, sink), ..Index::default() };
+    let mut index = Index::default();
+    claim_written_ids(chapters, &mut index, sink);
     outline::number(chapters, materials, &mut index, sink);
     for chapter in chapters.iter_mut() {
         let mut counter = Counter {
@@ -94,50 +106,6 @@ pub fn number(chapters: &mut [Chapter], materials: &Materials, sink: &Diagnostic
         }
     }
     index
-}
-
-fn labels_of(node: Node<'_>) -> Vec<Label> {
-    let of_lines = |math: &Math| formulas::lines(math).into_iter().map(|(label, _)| label);
-    let block = match node {
-        Node::Block(block) => block,
-        Node::Inline(Inline::Math(math)) => return of_lines(math).collect(),
-        _ => return Vec::new(),
-    };
-    match block {
-        Block::Heading(Heading { label, .. }) if label.id.is_empty() => Vec::new(),
-        Block::Heading(Heading { label, .. }) | Block::Anchor(label) => vec![label.clone()],
-        Block::Equation { label, math } => of_lines(math).chain(label.clone()).collect(),
-        Block::Environment(Environment { label, .. }) => label.iter().cloned().collect(),
-        Block::Figure(figure) => figure.label.iter().cloned().collect(),
-        _ => Vec::new(),
-    }
-}
-
-/// The ids that the author wrote, each of which must be the only one in the book and appear in both outputs.
-fn written_ids(chapters: &mut [Chapter], sink: &Diagnostics) -> HashSet<String> {
-    let mut places = HashMap::new();
-    let mut claim = |Label { id, span, .. }: Label| match places.entry(id) {
-        Occupied(first) if first.key().is_empty() => {}
-        Occupied(first) => {
-            let error = span.error(format!("the id `{}` is used twice", first.key()));
-            sink.error(error.note(format!("first at {:?}", first.get())));
-        }
-        Vacant(place) => drop(place.insert(span)),
-    };
-    for chapter in chapters {
-        claim(chapter.title.label.clone());
-        walk(chapter, |node, place| {
-            for label in labels_of(node) {
-                if place.one_medium {
-                    sink.error(
-                        label.span.error("this is numbered or has an id, so it must appear in both HTML and PDF"),
-                    );
-                }
-                claim(label);
-            }
-        });
-    }
-    places.into_keys().collect()
 }
 
 struct Counter<'a> {
@@ -187,7 +155,9 @@ impl Counter<'_> {
     fn count(&mut self, node: Node<'_>) {
         match node {
             Node::Inline(Inline::Note { number, .. }) => *number = self.next("margin note"),
-            Node::Block(Block::Anchor(label)) => drop(self.index.register(&self.chapter, label, None)),
+            Node::Block(Block::Anchor(label)) if !label.id.is_empty() => {
+                self.index.register(&self.chapter, label, None);
+            }
             Node::Block(Block::Equation { label, math }) => self.equation(label.as_mut(), math),
             Node::Inline(Inline::Math(math)) => self.equation(None, math),
             Node::Block(Block::Figure(figure)) => self.figure(figure),
@@ -207,6 +177,7 @@ impl Counter<'_> {
                 }
                 Numbering::Unnumbered => {}
             }
+            label.id = self.index.local(&self.chapter, &label.id);
             let id = (!label.id.is_empty()).then(|| label.id.clone());
             if id.is_some() {
                 self.index.register(&self.chapter, &label, None).is_equation = true;
@@ -243,7 +214,9 @@ impl Counter<'_> {
     }
 
     fn environment(&mut self, Environment { kind, label, heading, .. }: &mut Environment) {
-        *heading = self.words.get(kind).to_owned();
+        if kind != "details" {
+            *heading = self.words.get(kind).to_owned();
+        }
         let Some(label) = label else { return };
         if kind == "exercise" {
             self.assign(label, kind);
@@ -268,8 +241,10 @@ impl Counter<'_> {
         if !environment.is_solution() {
             return;
         }
-        let named =
-            environment.label.as_ref().and_then(|label| self.index.entries.get(&label.id.replacen("sol-", "exr-", 1)));
+        let named = environment
+            .label
+            .as_ref()
+            .and_then(|label| self.index.get(&self.chapter, &label.id.replacen("sol-", "exr-", 1)));
         let exercise =
             named.filter(|entry| entry.chapter == self.chapter).map(|entry| &entry.label).or(self.exercise.as_ref());
         let number = exercise.and_then(|exercise| exercise.number.clone());

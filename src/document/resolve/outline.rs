@@ -1,11 +1,11 @@
 //! Numbers and names the parts, chapters, appendices and sections.
 
 use super::numbering::Index;
+use crate::document::Materials;
 use crate::document::printed::Printed;
 use crate::document::tree::{Block, Chapter, Heading, Inline, Label, plain_text};
 use crate::document::walk::{Node, walk};
 use crate::document::words::Words;
-use crate::document::{Materials, chapter_name};
 use crate::source::Diagnostics;
 
 /// a to z, then aa, ab and so on, for a count from 1.
@@ -69,8 +69,7 @@ pub fn number(chapters: &mut [Chapter], materials: &Materials, index: &mut Index
 fn take_places(chapters: &mut [Chapter], materials: &Materials, sink: &Diagnostics) {
     let (mut part_count, mut in_appendices) = (0, false);
     for file in &materials.project.chapters {
-        let name = chapter_name(&file.path.value);
-        let Some(chapter) = chapters.iter_mut().find(|chapter| chapter.name == name) else { continue };
+        let Some(chapter) = chapters.iter_mut().find(|chapter| chapter.name == file.name) else { continue };
         chapter.is_appendix |= file.is_appendix;
         if let Some(title) = &file.part {
             part_count += 1;

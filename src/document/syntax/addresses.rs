@@ -133,7 +133,7 @@ pub fn take_definitions(text: Text, log: &mut Log) -> Text {
 }
 
 /// A link whose words are its address.
-fn self_link(text: &Text, range: Range<usize>, scheme: &str) -> Inline {
+pub fn self_link(text: &Text, range: Range<usize>, scheme: &str) -> Inline {
     let (typed, span) = (text.slice(range.clone()), text.span(range.clone()));
     let part = |(range, slot): (Range<usize>, Option<usize>)| {
         slot.map_or_else(|| Inline::Text(Located { value: typed[range].to_owned(), span: span.clone() }), Inline::Value)

@@ -7,11 +7,15 @@ use std::ops::Range;
 
 use super::Text;
 use super::tree::AttributeList;
+use crate::source::Flavour;
 
 /// How far ahead a bracket or brace is looked for.
 const LOOKAHEAD: usize = 2000;
 
 const DISPLAY_ENVIRONMENTS: [&str; 7] = ["equation", "align", "gather", "multline", "alignat", "flalign", "eqnarray"];
+/// MathJax, which sets the math of Jupyter and of Quarto's pages, takes these without dollars too.
+const INNER_ENVIRONMENTS: [&str; 10] =
+    ["aligned", "gathered", "split", "cases", "array", "matrix", "pmatrix", "bmatrix", "vmatrix", "Bmatrix"];
 const DEFINITIONS: [&str; 7] = [
     r"\newcommand",
     r"\renewcommand",
@@ -138,12 +142,13 @@ impl<'a> Scanner<'a> {
     /// Pandoc's rule, which spares prices: no space just inside the dollars, and no digit after the second.
     fn inline_math(&self, start: usize) -> Option<(Atom, usize)> {
         let (text, mut at) = (self.text, start + 1);
-        if text[at..].starts_with(char::is_whitespace) {
+        let opens_spaced = text[at..].starts_with(char::is_whitespace);
+        if opens_spaced && text.flavour() == Flavour::Own {
             return None;
         }
         loop {
             let Some(found) = text[at..].find(['$', '\\', '`', '<']) else {
-                return Some(unclosed("$", Reach::Inline, start + 1));
+                return (!opens_spaced).then(|| unclosed("$", Reach::Inline, start + 1));
             };
             at += found;
             let rest = &text[at + 1..];
@@ -153,7 +158,8 @@ impl<'a> Scanner<'a> {
                     let is_price = rest.starts_with(|c: char| c.is_ascii_digit())
                         || text.value_at(at + 1).and(text.value_at(start + 1)).is_some();
                     let math = Atom::Math { latex: start + 1..at, display: false };
-                    return (!is_spaced && !is_price).then_some((math, at + 1));
+                    let is_tight = !is_spaced && !opens_spaced;
+                    return (!is_price && (is_tight || is_loose_math(text, start + 1..at))).then_some((math, at + 1));
                 }
                 b'\\' => {
                     // Text inside a formula may hold formulas of its own.
@@ -193,6 +199,10 @@ impl<'a> Scanner<'a> {
         let is_short = !display && !inside.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().count() > 2);
         let is_value = !display && self.text.value_at(at + 2).is_some_and(|(_, end)| end == at + 2 + inside.len());
         let has_signs = inside.starts_with([' ', '\n']) || inside.contains(['\\', '^', '_', '=', '+', '<', '>']);
+        // Formulas in dollars stand in text, so the brackets around them are only escaped.
+        if inside.replace(r"\$", "").contains('$') && !inside.contains(r"\text") && !inside.contains("box") {
+            return None;
+        }
         let latex = at + 2..at + 2 + inside.len();
         (is_short || is_value || has_signs).then_some((Atom::Math { latex, display }, at + inside.len() + 4))
     }
@@ -200,11 +210,12 @@ impl<'a> Scanner<'a> {
     /// The macro definitions or the displayed environment with which a line starts.
     fn bare_latex(&self, start: usize) -> Option<(Atom, usize)> {
         let text = self.text;
-        if start > 0 && !text[..start].ends_with('\n') {
+        let (starts_line, is_loose) = (start == 0 || text[..start].ends_with('\n'), text.flavour() != Flavour::Own);
+        if !starts_line && !is_loose {
             return None;
         }
         let math = |end| Some((Atom::Math { latex: start..end, display: true }, end));
-        if DEFINITIONS.iter().any(|command| text[start..].starts_with(command)) {
+        if starts_line && DEFINITIONS.iter().any(|command| text[start..].starts_with(command)) {
             let mut at = start;
             while let Some(found) = text[at..].find(['{', '\n']) {
                 at += found;
@@ -217,11 +228,30 @@ impl<'a> Scanner<'a> {
         }
         let name = text[start..].strip_prefix(r"\begin")?;
         let name = name.strip_prefix('{')?.get(..closing(name, b'{', b'}')? - 1)?;
-        let closer = DISPLAY_ENVIRONMENTS.contains(&name.trim_end_matches('*')).then(|| format!(r"\end{{{name}}}"))?;
+        let is_math = DISPLAY_ENVIRONMENTS.contains(&name.trim_end_matches('*'))
+            || is_loose && INNER_ENVIRONMENTS.contains(&name);
+        let closer = is_math.then(|| format!(r"\end{{{name}}}"))?;
         match text[start..].find(&closer) {
             Some(close) => math(start + close + closer.len()),
             None => Some(unclosed(&closer, Reach::Environment, text.len())),
         }
+    }
+}
+
+/// Jupyter allows spaces just inside the dollars. Words between two prices are still no formula.
+fn is_loose_math(text: &Text, inside: Range<usize>) -> bool {
+    let (opens_another, inside) = (text[inside.end + 1..].starts_with(char::is_alphanumeric), &text[inside]);
+    let has_signs = inside.contains(['\\', '^', '_', '=']);
+    let mut words = inside.split_whitespace().map(|word| word.trim_matches(['.', ',', ';', ':', '(', ')']));
+    let has_words = words.any(|word| word.chars().count() > 1 && word.chars().all(char::is_alphabetic))
+        && !inside.contains(r"\text");
+    let is_price =
+        inside.trim_start().starts_with(|c: char| c.is_ascii_digit()) && (has_words || !has_signs && opens_another);
+    let is_math = !is_price && !inside.trim().is_empty() && (has_signs || !has_words && !opens_another);
+    match text.flavour() {
+        Flavour::Own => false,
+        Flavour::Quarto => is_math && has_signs,
+        Flavour::Jupyter => is_math,
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::atoms::run_length;
 use super::fences::{code_fence, is_div_closer};
+use super::html;
 use super::lines::{CODE_INDENT, Container, Line, Reader};
 use super::lists::Marker;
 use super::tree::Block;
@@ -41,6 +42,8 @@ impl<'a> Reader<'a> {
         let is_heading = (1..=6).contains(&hashes) && content[hashes..].chars().next().is_none_or(char::is_whitespace);
         let note = note_name_length(content).filter(|length| content[length + 3..].starts_with(':'));
         Some(match content {
+            // HTML is often indented to show what is inside what.
+            _ if self.log.open_elements > 0 && html::starts_with_tag(content) => return None,
             _ if line.indent() >= CODE_INDENT => Start::IndentedCode,
             _ if code_fence(content).is_some() => Start::FencedCode,
             _ if content.starts_with(":::") => Start::Div,
@@ -70,7 +73,7 @@ impl<'a> Reader<'a> {
                 None => self.block(line, &mut blocks),
             }
         }
-        blocks
+        html::arrange(blocks, self.depth, &mut self.log)
     }
 
     fn block(&mut self, line: Line<'a>, blocks: &mut Vec<Block>) {

@@ -6,8 +6,11 @@ use itertools::Itertools;
 
 use super::atoms::run_length;
 use super::lines::{CODE_INDENT, Line, Reader};
+use super::log::Log;
+use super::notebook::CODE_MARK;
 use super::tree::{AttributeList, Block};
 use super::{Text, foreign, leaks};
+use crate::source::Flavour;
 
 /// The backticks or tildes with which `text` opens a block of code.
 pub fn code_fence(text: &str) -> Option<&str> {
@@ -44,19 +47,34 @@ impl<'a> Reader<'a> {
             let content = line.content().trim_end();
             line.indent() < CODE_INDENT && content.starts_with(fence) && code_fence(content) == Some(content)
         };
-        let mut lines = self.lines_after(first).take_while_inclusive(|line| !closes(line)).collect_vec();
+        let lines = self.lines_after(first).take_while(|line| !self.is_cell_break(*line));
+        let mut lines = lines.take_while_inclusive(|line| !closes(line)).collect_vec();
         let last = *lines.last().unwrap_or(&first);
         self.pass(last);
         let span = self.text.span(first.trimmed().at..last.end());
         self.log.verbatim.push(span.range.clone());
         let is_closed = lines.pop_if(|line| closes(line)).is_some();
-        let (language, attributes) = self.code_info(first.trimmed().skip(fence.len()).content_range());
+        let (info, text) = (first.trimmed().skip(fence.len()).content_range(), self.code(&lines, first.indent()));
+        let may_be_cell =
+            is_closed && (self.text.flavour() != Flavour::Jupyter || self.text[..first.at].ends_with(CODE_MARK));
+        if let Some(defaults) = self.log.cell_options.clone().filter(|_| may_be_cell)
+            && let Some(cell) = self.cell(&self.text.slice(info.clone()), &text, defaults, &span)
+        {
+            // A cell may well print Markdown.
+            leaks::check_fenced_code(&text, "markdown", fence, &mut self.log);
+            return Block::Cell(cell);
+        }
+        let (language, attributes) = self.code_info(info);
         attributes.iter().for_each(|list| leaks::check_attribute_values(list, &mut self.log));
-        let text = self.code(&lines, first.indent());
         if is_closed {
             leaks::check_fenced_code(&text, &language, fence, &mut self.log);
         } else {
-            self.log.error(span.error("this code block is never closed").hint("end it with a fence like its first"));
+            let error = span.error("this code block is never closed").hint("end it with a fence like its first");
+            if self.line.is_none() || leaks::may_hide(&text) {
+                self.log.error(error)
+            } else {
+                self.log.fault(error)
+            }
             self.is_cut_short |= self.line.is_none();
         }
         Block::Code { language, attributes, text, span }
@@ -131,7 +149,8 @@ impl<'a> Reader<'a> {
         self.pass(line);
         if !foreign::check_directive(&self.text.slice(at..line.end()), &mut self.log) {
             let error = span.error("cannot read this block's attributes");
-            self.log.error(error.hint("write `::: {.solution}` or `::: {#exr-name}`, alone on its line"));
+            let error = error.hint("write `::: {.solution}` or `::: {#exr-name}`, alone on its line");
+            if leaks::may_hide(line.rest) { self.log.error(error) } else { self.log.fault(error) }
         }
         AttributeList::empty(span)
     }
@@ -139,17 +158,23 @@ impl<'a> Reader<'a> {
     /// An opener and a later closer that both lack a partner are one fault.
     pub fn report_unpaired_fences(&mut self) {
         self.unclosed_divs.sort_by_key(|opener| opener.range.start);
+        // In a chapter that hides something, one fence too many may be what ends that too soon.
+        let report =
+            if leaks::hides(self.text) || self.text.contains("::: solution") { Log::error } else { Log::fault };
         let mut openers = self.unclosed_divs.iter().peekable();
         for closer in &self.stray_closers {
-            self.log.error(match openers.next_if(|opener| opener.range.start < closer.range.start) {
-                Some(_) => closer
-                    .error("this `:::` is not level with its partner")
-                    .hint("indent both fences alike, in the same list item or quote"),
-                None => closer.error("this `:::` closes no block").hint("a block opens with `::: {.name}`"),
-            });
+            report(
+                &mut self.log,
+                match openers.next_if(|opener| opener.range.start < closer.range.start) {
+                    Some(_) => closer
+                        .error("this `:::` is not level with its partner")
+                        .hint("indent both fences alike, in the same list item or quote"),
+                    None => closer.error("this `:::` closes no block").hint("a block opens with `::: {.name}`"),
+                },
+            );
         }
         for opener in openers.filter(|_| !self.is_cut_short) {
-            self.log.error(opener.error("this `:::` block is never closed").hint("end it with a line of `:::`"));
+            report(&mut self.log, opener.error("this `:::` block is never closed").hint("end it with a line of `:::`"));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Syntax of MyST, LaTeX, HTML, Quarto or Tera that chapters lack, and that would otherwise pass unnoticed as prose.
+//! Syntax of MyST, LaTeX, Quarto or Tera that chapters lack, and that would otherwise pass unnoticed as prose.
 
 use super::log::Log;
 use super::{Text, leaks};
@@ -55,6 +55,10 @@ fn report(span: &Span, what: &str, name: &str, log: &mut Log) {
     log.warn(span.error(format!("chapters do not have {what}")).maybe_hint(spelling(name.trim_end_matches('*'))));
 }
 
+pub fn is_directive(name: &str) -> bool {
+    spelling(name).is_some() || SOLUTIONS.contains(&name)
+}
+
 /// Whether what follows a fence is one of MyST's directives, such as `{note}`.
 pub fn check_directive(info: &Text, log: &mut Log) -> bool {
     braced_name(info).map(|name| report(&info.whole_span(), &format!("MyST's directive `{name}`"), name, log)).is_some()
@@ -66,13 +70,13 @@ pub fn check_code_info(info: &Text, log: &mut Log) {
     if leaks::hides(info) {
         let error = leaks::shown_to_everyone(&span, "these attributes cannot be read");
         log.error(error.hint("write `{.python .solution}`, or put the code inside `::: {.solution}`"));
-    } else if braced_name(info).is_some_and(|name| spelling(name).is_some() || SOLUTIONS.contains(&name)) {
+    } else if braced_name(info).is_some_and(is_directive) {
         check_directive(info, log);
     } else if info.starts_with("{=") {
         log.warn(span.error("raw output is printed as code").hint("write it as Markdown"));
     } else if info.starts_with('{') && !info.starts_with("{.") {
         let warning = span.error("this cell is printed as code, and not run");
-        log.warn(warning.hint("to run it, make it a `command` in companion.toml"));
+        log.warn(warning.hint("cells run if companion.toml has execute = true"));
     } else {
         log.warn(span.error("all but the language is ignored here").hint("attributes look like `{.python #lst-id}`"));
     }
@@ -129,12 +133,14 @@ pub fn check_brace(text: &Text, at: usize, log: &mut Log) {
         let example =
             if is_meant { r#"{#fig-name fig-alt="Some text"}"# } else { r#"{.content-hidden when-profile="student"}"# };
         let hint = format!("they look like `{example}`; is a quote or the brace left open?");
-        log.error(span.error("cannot read these attributes").hint(hint));
+        let error = span.error("cannot read these attributes").hint(hint);
+        if leaks::may_hide(braced) { log.error(error) } else { log.fault(error) }
     } else if let Some(name) = braced_name(rest).filter(|name| rest[name.len() + 2..].starts_with('`')) {
         report(&span, &format!("MyST's role `{name}`"), name, log);
     } else if rest.starts_with("{{< ") {
         log.warn(
-            span.error("this Quarto shortcode is printed as it is").hint("chapters have only `{{< pagebreak >}}`"),
+            span.error("this Quarto shortcode is printed as it is")
+                .hint("chapters have only `include`, `pagebreak` and `video`"),
         );
     } else if rest.starts_with("{# ") {
         log.warn(
@@ -143,33 +149,4 @@ pub fn check_brace(text: &Text, at: usize, log: &mut Log) {
     } else if rest.starts_with("{{ ") || rest.starts_with("{% ") {
         log.unread_tags.push(span);
     }
-}
-
-/// If an HTML tag starts at `at`, refuses it and says where it ends.
-pub fn refuse_html(text: &Text, at: usize, log: &mut Log) -> Option<usize> {
-    let rest = &text[at + 1..text.floor_char_boundary(at + 2000)];
-    let (is_closing, rest) = rest.strip_prefix('/').map_or((false, rest), |rest| (true, rest));
-    let is_name = |c: char| c.is_ascii_alphanumeric() || "-_:.".contains(c);
-    let mut after = rest
-        .strip_prefix(|c: char| c.is_ascii_alphabetic())?
-        .trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
-    while let Some(name) = after
-        .strip_prefix(char::is_whitespace)
-        .and_then(|spaced| spaced.trim_start().strip_prefix(|c: char| c.is_ascii_alphabetic()))
-    {
-        after = Some(name.trim_start_matches(is_name)).filter(|_| !is_closing)?;
-        if let Some(value) = after.trim_start().strip_prefix('=').map(str::trim_start) {
-            after = match value.chars().next()? {
-                quote @ ('"' | '\'') => value[1..].split_once(quote)?.1,
-                _ => value.trim_start_matches(|c: char| !c.is_whitespace() && !"\"'=<>`".contains(c)),
-            };
-        }
-    }
-    let after = after.trim_start().trim_start_matches('/').strip_prefix('>')?;
-    let end = at + 1 + usize::from(is_closing) + rest.len() - after.len();
-    if !(std::mem::replace(&mut log.has_html, true) && is_closing) {
-        let error = text.span(at..end).error("raw HTML cannot be shown in the PDF");
-        log.error(error.hint(r"use Markdown, or write `\<` for the character"));
-    }
-    Some(end)
 }

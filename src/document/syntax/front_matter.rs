@@ -1,4 +1,4 @@
-//! A Quarto chapter may give its title in a block of YAML.
+//! A Quarto chapter may give its title, and options for its cells, in a block of YAML.
 
 use std::ops::Range;
 
@@ -7,7 +7,10 @@ use serde::de::IgnoredAny;
 
 use super::Text;
 use super::log::Log;
+use crate::project::{CellOptions, Node};
+use crate::source::{Result, did_you_mean};
 
+const CELL_KEYS: [&str; 3] = ["execute", "jupyter", "engine"];
 const OPENER: &str = "---\n";
 
 #[derive(serde::Deserialize)]
@@ -38,10 +41,15 @@ pub fn read(text: &Text, log: &mut Log) -> (Option<Text>, usize) {
     let Some((range, end)) = extent(text) else { return (None, 0) };
     let yaml = text.slice(range);
     log.read_up_to = yaml.whole_span().range.end;
+    let reads_cells = log.cell_options.is_some();
+    if reads_cells && let Ok(settings) = Node::parse_yaml(&yaml, &|range| yaml.span(range)) {
+        read_cell_settings(&settings, log).unwrap_or_else(|error| log.error(error));
+    }
     let (mut at, mut title_at) = (0, None);
     for line in yaml.split_inclusive('\n') {
         match key_of(line) {
             Some("title") => title_at = line.find(':').map(|colon| at + colon + 1),
+            Some(key) if reads_cells && (CELL_KEYS.contains(&key) || CellOptions::KEYS.contains(&key)) => {}
             Some(key) => {
                 let warning =
                     yaml.span(at..at + key.len()).error(format!("`{key}` has no effect in a chapter's front matter"));
@@ -64,18 +72,40 @@ pub fn read(text: &Text, log: &mut Log) -> (Option<Text>, usize) {
             let line = error.location().map_or(0, |place| place.line().saturating_sub(1) as usize);
             let at = yaml.split_inclusive('\n').take(line).map(str::len).sum();
             let warning = yaml.span(at..yaml.len()).error("this front matter is not valid YAML");
-            log.warn(
-                warning.hint("the title's line is taken as it is typed").note(error.without_snippet().to_string()),
-            );
+            let warning = warning.note(error.without_snippet().to_string());
+            // What `execute` says may be that the code is not to be shown, or not to be run.
+            match reads_cells && yaml.lines().any(|line| key_of(line) == Some("execute")) {
+                true => log.error(warning),
+                false => log.warn(warning.hint("the title's line is taken as it is typed")),
+            }
             title_at.map(|at| as_typed(&yaml, at))
         }
     };
     (title.filter(|title| !title.is_empty()), end)
 }
 
+fn read_cell_settings(settings: &Node, log: &mut Log) -> Result<()> {
+    let kernel =
+        settings.get("jupyter").map(|node| node.get("kernelspec").and_then(|spec| spec.get("name")).unwrap_or(node));
+    log.kernel = kernel.and_then(|name| name.verbatim().ok()).map(str::to_owned);
+    let execute = settings.get("execute");
+    let switch = execute.map(|execute| execute.get("enabled").unwrap_or(execute));
+    log.is_disabled = switch.is_some_and(|switch| switch.flag().is_ok_and(|is_on| !is_on));
+    let known = [&CellOptions::KEYS[..], &["enabled", "freeze", "cache", "daemon"]].concat();
+    for entry in execute.and_then(|execute| execute.entries().ok()).into_iter().flat_map(IndexMap::values) {
+        if !known.contains(&entry.name()) {
+            let warning = entry.key.span.error(format!("unknown cell option `{}`", entry.name()));
+            log.warn(warning.maybe_hint(did_you_mean(entry.name(), &known)));
+        }
+    }
+    log.cell_options
+        .iter_mut()
+        .try_for_each(|options| CellOptions::tables_in(settings).try_for_each(|table| options.update(table)))
+}
+
 /// `title` as stretches of the YAML from `at` on, so that its tags and its errors keep their places. Nothing, if a
 /// backslash was LaTeX's rather than YAML's, as in `"$\theta$"`.
-fn located(title: &str, yaml: &Text, mut at: usize) -> Option<Text> {
+pub fn located(title: &str, yaml: &Text, mut at: usize) -> Option<Text> {
     let mut located = yaml.fresh();
     // The last stretch grows for as long as it can, so that a tag stays in one piece.
     let mut stretch = at..at;
@@ -104,7 +134,7 @@ fn located(title: &str, yaml: &Text, mut at: usize) -> Option<Text> {
 }
 
 /// The rest of the line from `at`, without its quotes.
-fn as_typed(yaml: &Text, at: usize) -> Text {
+pub fn as_typed(yaml: &Text, at: usize) -> Text {
     let line = yaml[at..].lines().next().unwrap_or_default();
     let unquoted = ['"', '\''].iter().find_map(|&quote| line.trim().strip_prefix(quote)?.strip_suffix(quote));
     let start = at + line.len() - line.trim_start().len() + usize::from(unquoted.is_some());

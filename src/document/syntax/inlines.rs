@@ -7,9 +7,10 @@ use super::brackets::{Bracket, Opener};
 use super::emphasis::{Marks, Token, nest};
 use super::log::{Log, MAX_DEPTH, too_deep};
 use super::tree::{AttributeList, Inline};
-use super::{Text, addresses, foreign, leaks};
+use super::{Text, addresses, foreign, html, leaks};
+use crate::source::Flavour;
 
-const LINE_BREAKS: [&str; 3] = ["<br>", "<br/>", "<br />"];
+const VIDEO: &str = "{{< video ";
 
 pub struct InlineReader<'a> {
     pub text: &'a Text,
@@ -31,7 +32,7 @@ pub struct InlineReader<'a> {
 
 /// `depth` is that of the block that holds the text.
 pub fn read(text: &Text, depth: usize, in_cell: bool, log: &mut Log) -> Vec<Inline> {
-    if log.is_skimming && !text.contains('`') && !text.contains("<!--") {
+    if log.is_skimming && !text.contains(['`', '<']) {
         return Vec::new();
     }
     let mut reader = InlineReader {
@@ -179,8 +180,13 @@ impl InlineReader<'_> {
                     _ if closer == "$$" => ("`$$`", "a formula cannot hold a blank line".to_owned()),
                     _ => return Some(self.push_text(&self.text[end - 1..end], at..end)),
                 };
+                let error = span.error(format!("this {what} is never closed")).hint(hint);
+                if reach != Reach::Comment && span.source.is_forgiven() {
+                    self.log.warn(error);
+                    return Some(self.literal(at..at + 2));
+                }
                 self.log.verbatim.extend((reach == Reach::Comment).then(|| span.range.clone()));
-                self.log.error(span.error(format!("this {what} is never closed")).hint(hint));
+                self.log.error(error);
                 end
             }
         })
@@ -209,19 +215,29 @@ impl InlineReader<'_> {
     /// A sign that could have begun an atom, and does not.
     fn other_sign(&mut self, at: usize) -> Option<usize> {
         let (text, rest) = (self.text, &self.text[at..]);
-        if let Some(tag) = LINE_BREAKS.iter().chain([&"\\\n"]).find(|tag| rest.starts_with(**tag)) {
-            return Some(self.push(Inline::LineBreak, at + tag.len()));
-        }
+
         match rest.as_bytes()[0] {
+            b'\\' if rest.starts_with("\\\n") => Some(self.push(Inline::LineBreak, at + 2)),
+            b'\\' if rest.trim_end() == "\\" && text.flavour() == Flavour::Quarto => Some(text.len()),
             b'\\' if rest.starts_with("\\ ") => Some(self.push_text("\u{a0}", at..at + 2)),
             b'\\' => self.latex_reference(at).or_else(|| {
                 self.has_latex |= foreign::check_command(text, at, self.has_latex, self.log);
                 None
             }),
-            b'<' => match addresses::angled_link(text, at) {
-                Some((link, end)) => Some(self.push(link, end)),
-                None => foreign::refuse_html(text, at, self.log),
-            },
+            b'<' => {
+                let (inline, end) = addresses::angled_link(text, at).or_else(|| html::read_tag(text, at, self.log))?;
+                Some(self.push(inline, end))
+            }
+            b'{' if let Some((address, _)) =
+                rest.strip_prefix(VIDEO).and_then(|rest| rest[..rest.floor_char_boundary(500)].split_once(">}}")) =>
+            {
+                let (start, end) = (at + VIDEO.len(), at + VIDEO.len() + address.len() + 3);
+                self.log.warn(text.span(at..end).error("a video is shown as a link"));
+                Some(self.push(
+                    addresses::self_link(text, start..start + address.find(' ').unwrap_or(address.len()), ""),
+                    end,
+                ))
+            }
             b'{' => {
                 foreign::check_brace(text, at, self.log);
                 None

@@ -6,11 +6,13 @@ use super::Text;
 use super::atoms::closing;
 use super::log::Log;
 use super::tree::AttributeList;
-use crate::source::{Error, Span};
+use crate::source::{Error, Span, closest};
 
 const CLASSES: [&str; 4] = ["solution", "hidden", "content-hidden", "content-visible"];
 const OTHER_SIGNS: [&str; 3] = ["#sol-", "when-profile", "unless-profile"];
 
+/// How names start that an author may take for a solution's.
+pub const SOLUTION_WORDS: [&str; 6] = ["sol", "soln", "solution", "solutions", "answer", "answers"];
 const FENCES: [&str; 3] = ["```", "~~~", ":::"];
 
 /// Languages in which a block of code may well show how a solution is written.
@@ -27,6 +29,20 @@ pub fn hides(attributes: &str) -> bool {
     let mut classes = attributes.match_indices('.').map(|(at, _)| at).filter(starts_class);
     classes.any(|at| CLASSES.iter().any(|class| attributes[at + 1..].trim_start().starts_with(class)))
         || OTHER_SIGNS.iter().any(|sign| attributes.contains(sign))
+}
+
+pub fn first_word(name: &str) -> String {
+    name.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default().to_lowercase()
+}
+
+/// Whether markup so much as hints at hiding something, in which case no fault in it is forgiven.
+pub fn may_hide(markup: &str) -> bool {
+    let words = || markup.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    let is_hint = |word: &str| {
+        SOLUTION_WORDS.contains(&first_word(word).as_str())
+            || closest(word, ["solution", "hidden", "visible", "profile"]).is_some()
+    };
+    words().any(is_hint)
 }
 
 pub fn shown_to_everyone(span: &Span, cause: &str) -> Error {

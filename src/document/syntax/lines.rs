@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use super::Text;
 use super::log::{Log, MAX_DEPTH, too_deep};
+use super::notebook::CELL_BREAK;
 use super::tree::Block;
 use crate::document::tree::Counting;
-use crate::source::Span;
+use crate::source::{Flavour, Span};
 
 /// Four columns of indentation make code, and a tab stops at every fourth.
 pub const CODE_INDENT: usize = 4;
@@ -139,6 +140,10 @@ impl<'a> Reader<'a> {
     /// The lines after `line`, up to the end of the innermost container.
     pub fn lines_after(&self, line: Line<'a>) -> impl Iterator<Item = Line<'a>> {
         self.lines_from(Some(line)).skip(1).take_while(|line| self.is_inside(*line))
+    }
+
+    pub fn is_cell_break(&self, line: Line) -> bool {
+        self.text.flavour() == Flavour::Jupyter && line.rest == CELL_BREAK
     }
 
     pub fn is_inside(&self, line: Line) -> bool {

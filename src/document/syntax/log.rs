@@ -2,8 +2,11 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::Text;
+use super::tree::Cell;
+use crate::project::CellOptions;
 use crate::source::{Error, Severity, Span};
 
 /// How deep lists, quotes, blocks, spans and emphasis may lie inside one another. Typst can set no deeper.
@@ -33,13 +36,26 @@ pub struct Log {
     /// Each opener of a tag that stands in prose, unread.
     pub unread_tags: Vec<Span>,
     pub links: HashMap<String, LinkDefinition>,
-    /// Whether an HTML tag has been refused, so that closing tags need no error of their own.
-    pub has_html: bool,
+    /// How many of HTML's block elements seem to be open.
+    pub open_elements: usize,
+    /// Whether the author has been told that HTML's colours and fonts are left out.
+    pub has_styles: bool,
+    /// The options that a cell starts from; none, if cells are only blocks of code.
+    pub cell_options: Option<CellOptions>,
+    pub cells: Vec<Arc<Cell>>,
+    /// What the front matter says: the kernel's name, and that nothing is to be run.
+    pub kernel: Option<String>,
+    pub is_disabled: bool,
 }
 
 impl Log {
     pub fn error(&mut self, error: Error) {
         self.problems.push((Severity::Error, error, self.read_up_to));
+    }
+
+    /// A fault that has a stand-in: a warning where the text is forgiven such faults, and an error elsewhere.
+    pub fn fault(&mut self, fault: Error) {
+        if fault.span().is_some_and(|span| span.source.is_forgiven()) { self.warn(fault) } else { self.error(fault) }
     }
 
     pub fn warn(&mut self, warning: Error) {

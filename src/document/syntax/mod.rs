@@ -9,17 +9,23 @@ mod atoms;
 mod attributes;
 mod blocks;
 mod brackets;
+mod cells;
+mod chapter;
 mod emphasis;
 mod fences;
 mod foreign;
 mod front_matter;
+mod html;
+mod includes;
 mod inlines;
 mod leaks;
 mod lines;
 mod lists;
 mod log;
 mod mentions;
+mod notebook;
 mod paragraphs;
+mod script;
 mod tables;
 mod text;
 pub mod tree;
@@ -27,10 +33,12 @@ pub mod tree;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use leaks::{hides, shown_to_everyone};
+pub use chapter::ChapterText;
+pub use leaks::{SOLUTION_WORDS, first_word, hides, may_hide, shown_to_everyone};
 use lines::{CODE_INDENT, Reader};
 use log::Log;
 pub use log::{MAX_DEPTH, too_deep};
+
 pub use text::Text;
 use tree::Block;
 
@@ -39,12 +47,10 @@ use crate::source::{Diagnostics, Severity, Source};
 
 /// A chapter before anything has run.
 pub struct Syntax {
-    pub source: Arc<Source>,
+    pub text: ChapterText,
     pub template: Template,
     /// Missing if conditions or loops have yet to decide on the text.
     pub tree: Option<Tree>,
-    /// The code and comments, in which nothing is a tag.
-    verbatim: Vec<Range<usize>>,
 }
 
 pub struct Tree {
@@ -54,28 +60,21 @@ pub struct Tree {
 }
 
 impl Syntax {
-    pub fn read(source: Arc<Source>, run_names: &[&str], sink: &Diagnostics) -> Self {
-        let mut verbatim = read_text(&with_likely_tags(&source), true).1.verbatim;
-        verbatim.sort_by_key(|range| range.start);
-        let template = Template::read(&source, &verbatim, run_names, sink);
+    pub fn read(text: ChapterText, run_names: &[&str], sink: &Diagnostics) -> Self {
+        let template = Template::read(&text.source, &text.verbatim, &text.inline_code, run_names, sink);
         let (steps, first_branch) = (template.as_written(), template.first_branch());
-        let syntax = Self { source, template, tree: None, verbatim };
+        let syntax = Self { text, template, tree: None };
         let tree = syntax.tree_of(&steps, first_branch, sink);
         Self { tree: first_branch.is_none().then_some(tree), ..syntax }
     }
 
     /// The tree of the text that `steps` make. Past `known_up_to` in the source, what looks like a fault may be none.
     pub fn tree_of(&self, steps: &[Step], known_up_to: Option<usize>, sink: &Diagnostics) -> Tree {
-        let (mut text, mut slots) = (Text::empty(&self.source), 0..);
-        for step in steps {
-            match step {
-                Step::Text(range) => text.push_source(range.clone()),
-                Step::Value { tag, .. } => text.push_value(tag.clone(), slots.next().unwrap_or_default()),
-            }
-        }
-        let (blocks, mut log) = read_text(&text, false);
+        let ChapterText { source, verbatim, cell_options, .. } = &self.text;
+        let (blocks, mut log) =
+            read_text(&text_of(source, steps), Log { cell_options: cell_options.clone(), ..Log::default() });
         for span in std::mem::take(&mut log.unread_tags) {
-            let before = &self.verbatim[..self.verbatim.partition_point(|code| code.start <= span.range.start)];
+            let before = &verbatim[..verbatim.partition_point(|code| code.start <= span.range.start)];
             if before.last().is_some_and(|code| code.contains(&span.range.start)) {
                 let warning =
                     span.error("this tag is printed as it is, since the tags around it make it look like code");
@@ -92,12 +91,44 @@ impl Syntax {
     }
 }
 
+/// The blocks of Markdown or HTML that a cell has shown, in which nothing is a tag.
+pub fn read_output(source: &Arc<Source>, is_html: bool, sink: &Diagnostics) -> Vec<Block> {
+    let text = text_of(source, &[Step::Text(0..source.text.len())]);
+    let (blocks, log) = if is_html { html::read_whole(&text) } else { read_text(&text, Log::default()) };
+    log.problems.into_iter().for_each(|(severity, error, _)| sink.add(severity, error));
+    blocks
+}
+
+fn text_of(source: &Arc<Source>, steps: &[Step]) -> Text {
+    let (mut text, mut slots) = (Text::empty(source), 0..);
+    for step in steps {
+        match step {
+            Step::Text(range) => text.push_source(range.clone()),
+            Step::Value { tag, .. } => text.push_value(tag.clone(), slots.next().unwrap_or_default()),
+        }
+    }
+    text
+}
+
+/// The code and comments, in order.
+fn verbatim_in(source: &Arc<Source>) -> Vec<Range<usize>> {
+    let mut verbatim =
+        read_text(&with_likely_tags(source, &[]), Log { is_skimming: true, ..Log::default() }).1.verbatim;
+    verbatim.sort_by_key(|range| range.start);
+    verbatim
+}
+
 /// The source as it would be if all that looks like a tag were one, so that no bar or dollar in a tag moves any code.
-fn with_likely_tags(source: &Arc<Source>) -> Text {
+fn with_likely_tags(source: &Arc<Source>, inline_code: &[Range<usize>]) -> Text {
     let (mut text, mut copied, mut line_start) = (Text::empty(source), 0, 0);
     for line in source.text.split_inclusive('\n') {
-        for (offset, _) in line.match_indices('{') {
+        for (offset, _) in line.match_indices(['{', '`']) {
             let at = line_start + offset;
+            if let (Ok(index), true) = (inline_code.binary_search_by_key(&at, |code| code.start), at >= copied) {
+                text.push_source(copied..at);
+                copied = inline_code[index].end;
+                text.push_value(at..copied, 0);
+            }
             let tag =
                 (at >= copied).then(|| tag_length(&line[offset..])).flatten().map(|length| &line[offset..][..length]);
             match tag.filter(|tag| !tag.contains('`') && !tag.contains("-->")) {
@@ -120,23 +151,24 @@ fn with_likely_tags(source: &Arc<Source>) -> Text {
 }
 
 /// A link may be defined below its use, so a text that defines any is read twice.
-fn read_text(text: &Text, is_skimming: bool) -> (Vec<Block>, Log) {
+fn read_text(text: &Text, start: Log) -> (Vec<Block>, Log) {
+    let (is_skimming, cell_options) = (start.is_skimming, start.cell_options.clone());
     let read = |log: Log| {
         let mut reader = Reader::new(text, log);
         let (title, start) = front_matter::read(text, &mut reader.log);
         let title =
-            title.map(|title| Block::Heading { level: 1, content: reader.inlines(&title), span: title.whole_span() });
+            title.map(|title| Block::Heading { level: 1, content: reader.phrase(&title), span: title.whole_span() });
         reader.line = reader.line_at(start);
         let blocks = title.into_iter().chain(reader.blocks(false)).collect();
         reader.log.read_up_to = usize::MAX;
         reader.report_unpaired_fences();
         (blocks, reader.log)
     };
-    let (blocks, log) = read(Log { is_skimming, ..Log::default() });
+    let (blocks, log) = read(start);
     if log.links.is_empty() {
         return (blocks, log);
     }
-    let (blocks, mut log) = read(Log { links: log.links, is_skimming, ..Log::default() });
+    let (blocks, mut log) = read(Log { links: log.links, is_skimming, cell_options, ..Log::default() });
     for definition in std::mem::take(&mut log.links).into_values().filter(|definition| !definition.is_used) {
         let warning = definition.span.error("this defines a link that nothing uses, so it is not printed");
         log.warn(warning.hint(r"if it is text, write `\[`"));

@@ -8,7 +8,7 @@ use super::fences::code_fence;
 use super::lines::{CODE_INDENT, Line, Reader};
 use super::lists::definition_marker;
 use super::tree::{Block, Inline};
-use super::{Text, addresses, foreign, inlines};
+use super::{Text, addresses, foreign, html, inlines};
 
 /// How many lines ahead the end of a formula is looked for.
 const MAX_FORMULA_LINES: usize = 2000;
@@ -19,6 +19,11 @@ const MAX_BRACKET_LINES: usize = 50;
 impl<'a> Reader<'a> {
     pub fn inlines(&mut self, text: &Text) -> Vec<Inline> {
         inlines::read(text, self.depth, false, &mut self.log)
+    }
+
+    /// For text that is no block's, such as a cell's caption.
+    pub fn phrase(&mut self, text: &Text) -> Vec<Inline> {
+        html::pair(self.inlines(text), &mut Vec::new(), &mut self.log)
     }
 
     pub fn paragraph(&mut self, first: Line<'a>, blocks: &mut Vec<Block>) {
@@ -72,6 +77,7 @@ impl<'a> Reader<'a> {
     fn interrupts(&self, line: Line<'a>, so_far: &str) -> bool {
         let is_inside = self.is_inside(line);
         let starts_block = match self.start(line) {
+            None if !is_inside && html::starts_with_block_tag(line.content()) => true,
             None => definition_marker(line).is_some() && !(is_inside && so_far.contains('\n')),
             Some(Start::IndentedCode) => false,
             Some(Start::Item(marker)) => marker.interrupts(line, so_far, is_inside),
@@ -123,7 +129,7 @@ impl<'a> Reader<'a> {
     /// No formula reaches over a fence, so that a stray dollar cannot undo a solution's.
     fn is_within(&self, reach: Reach, line: Line) -> bool {
         let bare = line.rest.trim_start_matches([' ', '\t', '>', '-', '*', '+']);
-        let is_fence = bare.starts_with(":::") || code_fence(bare).is_some();
+        let is_fence = bare.starts_with(":::") || code_fence(bare).is_some() || self.is_cell_break(line);
         match reach {
             Reach::Comment => true,
             Reach::Environment => !is_fence,

@@ -8,7 +8,7 @@ use super::atoms::Scanner;
 use super::blocks::Start;
 use super::lines::{CODE_INDENT, Line, Reader};
 use super::tree::{Block, Inline, Table};
-use super::{Text, inlines};
+use super::{Text, html, inlines};
 use crate::document::table::Alignment;
 
 const CAPTION_LEADS: [&str; 2] = [": ", "Table: "];
@@ -36,13 +36,23 @@ fn split_row(row: &Text) -> Row {
     cells.into_iter().skip(usize::from(row.starts_with('|'))).map(|cell| row.slice(cell)).collect()
 }
 
+/// The cells of a grid's row, if it has a bar under each corner of `rule`. Any other bar is then text.
+fn cut_under_corners(row: &Text, rule: &str) -> Option<Row> {
+    let under = rule.chars().zip(row.char_indices()).filter(|(above, _)| *above == '+');
+    let bars = under.map(|(_, (at, sign))| (sign == '|').then_some(at)).collect::<Option<Vec<_>>>()?;
+    let is_whole = bars.len() == rule.matches('+').count() && bars.last() == Some(&(row.trim_end().len() - 1));
+    is_whole.then(|| bars.iter().tuple_windows().map(|(left, right)| row.slice(left + 1..*right)).collect())
+}
+
 /// The alignments in a line such as `|:--|--:|` or `+:==+==:+`.
 fn ruled_columns(line: Line, corner: char) -> Option<Vec<Option<Alignment>>> {
     let rule = Some(line.content().trim_end()).filter(|rule| rule.contains(corner) && line.indent() < CODE_INDENT)?;
     let rule = rule.strip_prefix(corner).unwrap_or(rule);
     let alignment = |column: &str| {
         let (column, strokes) = (column.trim(), column.trim().trim_matches(':'));
-        let is_rule = !strokes.is_empty() && strokes.chars().all(|c| c == '-' || c == '=' && corner == '+');
+        // Jupyter takes `||` for an empty column.
+        let is_rule = (!strokes.is_empty() || column.is_empty() && corner == '|' && rule.contains("-||"))
+            && strokes.chars().all(|c| c == '-' || c == '=' && corner == '+');
         is_rule.then_some(match (column.starts_with(':'), column.ends_with(':')) {
             (true, true) => Some(Alignment::Center),
             (true, false) => Some(Alignment::Left),
@@ -135,13 +145,14 @@ impl<'a> Reader<'a> {
             match self.start(line) {
                 Some(Start::Comment) => self.comment(line),
                 Some(_) => break,
+                None if html::starts_with_block_tag(line.content()) && !line.rest.contains('|') => break,
                 None => {
                     let mut row = split_row(&self.logical_line(line));
                     while row.len() > alignments.len() && row.pop_if(|cell| cell.trim().is_empty()).is_some() {}
                     if row.len() > alignments.len() {
                         let counts = format!("{} cells, but the table has {} columns", row.len(), alignments.len());
                         let error = self.span(line).error(format!("this row has {counts}"));
-                        self.log.error(error.hint(r"outside math, write `\|` for a bar in a cell"));
+                        self.log.fault(error.hint(r"outside math, write `\|` for a bar in a cell"));
                     }
                     rows.push(row);
                 }
@@ -165,7 +176,8 @@ impl<'a> Reader<'a> {
                 }
                 continue;
             }
-            let parts = Some(split_row(&self.text.slice(line.content_range())));
+            let text = self.text.slice(line.content_range());
+            let parts = cut_under_corners(&text, top.content()).or_else(|| Some(split_row(&text)));
             let parts =
                 parts.filter(|parts| parts.len() == cells.alignments.len() && line.content().starts_with('|'))?;
             row.resize(parts.len(), self.text.fresh());

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::source::{Source, Span};
+use crate::source::{Flavour, Source, Span};
 
 /// Stands in for each character of a tag, so that Markdown takes the tag for one word of the same width. It means
 /// nothing by itself: only the list of pieces says where a value is.
@@ -49,6 +49,22 @@ impl Text {
     /// An empty text over the same source.
     pub fn fresh(&self) -> Self {
         Self::empty(&self.source)
+    }
+
+    pub fn flavour(&self) -> Flavour {
+        self.source.flavour
+    }
+
+    /// `string`, standing for all of this text.
+    pub fn standing_for(&self, string: &str) -> Self {
+        let mut text = self.fresh();
+        text.push_str(string, &self.whole_span());
+        text
+    }
+
+    /// Where the byte at `origin` in the source has come to stand.
+    pub fn offset_of(&self, origin: usize) -> Option<usize> {
+        (0..self.len()).find(|&offset| self.origin(offset).contains(&origin))
     }
 
     fn push(&mut self, string: &str, origin: Range<usize>, kind: Kind) {

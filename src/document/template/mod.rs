@@ -42,7 +42,7 @@ pub struct Template {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step {
     Text(Range<usize>),
-    /// A whole `{{ … }}`. `printed` indexes `Expansion::printed`, unless the tag failed or its run is unavailable.
+    /// A whole `{{ … }}`, or inline code. `printed` indexes `Expansion::printed`, if it is a tag that has a value.
     Value {
         tag: Range<usize>,
         printed: Option<usize>,
@@ -67,6 +67,8 @@ struct Item {
 enum Action {
     Text(Range<usize>),
     Print(Span),
+    /// Inline code, whose value comes from the chapter's kernel.
+    Code(Range<usize>),
     Set {
         name: String,
         is_global: bool,
@@ -108,6 +110,7 @@ impl Template {
     pub fn as_written(&self) -> Vec<Step> {
         let step = |item: &Item| match &item.action {
             Action::Text(range) => Some(Step::Text(range.clone())),
+            Action::Code(range) => Some(Step::Value { tag: range.clone(), printed: None }),
             Action::Print(tag) => Some(Step::Value { tag: tag.range.clone(), printed: None }),
             _ => None,
         };

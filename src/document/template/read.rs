@@ -25,6 +25,7 @@ struct Reader<'a> {
     open_raw: Option<Span>,
     /// Past a statement that could not be read, it is unknown what is nested in what, and what guards what.
     is_understood: bool,
+    has_runs: bool,
 }
 
 /// An `if` or a `for` whose end has not come yet.
@@ -38,15 +39,35 @@ struct Block {
 }
 
 impl Template {
-    /// Nothing is a tag in the sorted ranges `verbatim`.
-    pub fn read(source: &Arc<Source>, verbatim: &[Range<usize>], run_names: &[&str], sink: &Diagnostics) -> Self {
+    /// Nothing is a tag in the sorted ranges `verbatim`. Those of `inline_code` are sorted too.
+    pub fn read(
+        source: &Arc<Source>,
+        verbatim: &[Range<usize>],
+        inline_code: &[Range<usize>],
+        run_names: &[&str],
+        sink: &Diagnostics,
+    ) -> Self {
         let names = Names::new(run_names);
-        let mut reader =
-            Reader { source, sink, names, items: Vec::new(), open: Vec::new(), open_raw: None, is_understood: true };
+        let mut reader = Reader {
+            source,
+            sink,
+            names,
+            items: Vec::new(),
+            open: Vec::new(),
+            open_raw: None,
+            is_understood: true,
+            has_runs: !run_names.is_empty(),
+        };
         let text = source.text.as_str();
         let (mut stretch_start, mut at) = (0, 0);
-        while let Some(found) = text[at..].find('{') {
+        while let Some(found) = text[at..].find(['{', '`']) {
             at += found;
+            if let Ok(index) = inline_code.binary_search_by_key(&at, |code| code.start) {
+                reader.text(stretch_start..at);
+                reader.push(Action::Code(inline_code[index].clone()), None);
+                (stretch_start, at) = (inline_code[index].end, inline_code[index].end);
+                continue;
+            }
             let next_verbatim = verbatim.get(verbatim.partition_point(|range| range.end <= at));
             if let Some(range) = next_verbatim.filter(|range| range.contains(&at)) {
                 at = text.ceil_char_boundary(range.end);
@@ -82,7 +103,7 @@ impl Reader<'_> {
                 let end = read_tag(source, at).map_or_else(|malformed| malformed.end, |tag| tag.span.range.end);
                 Err(Malformed { error, end })
             }
-            None if opens_tag(text) => read_tag(source, at),
+            None if opens_tag(text) && !self.is_another_tools(at) => read_tag(source, at),
             None => return Err(at + 1),
         };
         read.map_err(|Malformed { error, end }| {
@@ -92,6 +113,30 @@ impl Reader<'_> {
             }
             end
         })
+    }
+
+    /// In a text that was written for Quarto or Jupyter, braces are a tag only if they name something of ours.
+    fn is_another_tools(&self, at: usize) -> bool {
+        if !self.source.is_forgiven() {
+            return false;
+        }
+        let Ok(tag) = read_tag(self.source, at) else {
+            let inside = self.source.text[at + 2..].trim_start_matches(['-', ' ']);
+            return !self.names.is_run(&inside[..word_length(inside)]);
+        };
+        let words = || (0..tag.tokens.len()).map(|index| tag.word(index));
+        let is_latex = words().any(|word| word == "\\");
+        let is_ours = match tag.prints {
+            true => {
+                words().any(|word| self.names.is_run(word) || self.names.is_variable(word))
+                    || self.has_runs && tag.word(1) == "."
+            }
+            false => STATEMENTS.iter().chain(&["raw", "endraw"]).any(|known| *known == tag.word(0)),
+        };
+        if !is_ours && !is_latex {
+            self.sink.warn(tag.span.error("this names no run, so it is printed as it is"));
+        }
+        !is_ours || is_latex
     }
 
     /// A tag typed without its space would be printed as it stands, in place of the number.

@@ -86,6 +86,10 @@ impl<'a> Runner<'a> {
                 self.bytes += range.len();
                 self.expansion.steps.push(Step::Text(range.clone()));
             }
+            Action::Code(range) => {
+                self.bytes += VALUE_BYTES;
+                self.expansion.steps.push(Step::Value { tag: range.clone(), printed: None });
+            }
             Action::Print(tag) => {
                 let printed = expression.and_then(|expression| self.print(expression));
                 let printed = self.accept(at, printed);

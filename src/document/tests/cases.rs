@@ -1,6 +1,7 @@
 //! Runs the case files in `tests/cases/`, and compares what comes out with the snapshot beside each.
 //!
-//! A line `==== name` starts a case, whose text is the chapter `one.md`. A line `==== + file` adds a file to it.
+//! A line `==== name` starts a case, whose text is the chapter `one.md`; `==== one.qmd: name` names
+//! another. A line `==== + file` adds a file to it.
 
 use itertools::Itertools;
 
@@ -31,7 +32,16 @@ fn run(name: &str) {
     for (head, body) in text.split("\n==== ").skip(1).map(|part| part.split_once('\n').unwrap()) {
         match head.strip_prefix("+ ") {
             Some(file) => cases.last_mut().unwrap().1.push((file, body)),
-            None => cases.push((head, vec![("one.md", body)])),
+            None => cases.push((
+                head,
+                vec![(
+                    head.split_once(": ")
+                        .map(|(file, _)| file)
+                        .filter(|file| file.starts_with("one."))
+                        .unwrap_or("one.md"),
+                    body,
+                )],
+            )),
         }
     }
     let results = cases.iter().map(|(name, files)| format!("==== {name}\n{}", describe(&read(files)))).join("\n");
@@ -53,4 +63,20 @@ macro_rules! case_files {
     };
 }
 
-case_files!(blocks, errors, foreign, formulas, front_matter, inlines, references, solutions, tables, tags);
+case_files!(
+    blocks,
+    cells,
+    errors,
+    foreign,
+    forgiven,
+    formulas,
+    front_matter,
+    html,
+    includes,
+    inlines,
+    notebooks,
+    references,
+    solutions,
+    tables,
+    tags
+);

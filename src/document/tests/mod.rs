@@ -40,21 +40,25 @@ impl Outcome {
     }
 }
 
-/// Every `.md` file is a chapter, and a `companion.toml` adds settings.
+/// Every `.md`, `.qmd` or `.ipynb` file is a chapter unless its name starts with `_`, and a `companion.toml` adds settings.
 fn read(files: &[(&str, &str)]) -> Outcome {
     let folder = Folder::with("", files);
-    let chapters: Vec<&str> = files.iter().map(|(name, _)| *name).filter(|name| name.ends_with(".md")).collect();
+    let chapters: Vec<&str> = files
+        .iter()
+        .map(|(name, _)| *name)
+        .filter(|name| [".md", ".qmd", ".ipynb"].iter().any(|end| name.ends_with(end)) && !name.starts_with('_'))
+        .collect();
     let settings = files.iter().find(|(name, _)| *name == PROJECT_FILE).map_or("", |(_, text)| text);
     folder.write(PROJECT_FILE, &format!("title = 'T'\nchapters = {chapters:?}\n{settings}\n{RUNS}"));
     folder.write("dot.svg", "<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'/>");
-    let (project, findings, sink) = (folder.load().unwrap(), findings(), Diagnostics::default());
+    let (mut project, findings, sink) = (folder.load().unwrap(), findings(), Diagnostics::default());
     sink.order_files(chapters.iter().map(|name| (*name).to_owned()));
     if files.iter().any(|(_, text)| text.contains("absent.")) {
         sink.error(Error::new("the run `absent` failed"));
     }
-    let syntax = super::parse(&project, &sink);
+    let syntax = super::parse(&mut project, &sink);
     let materials = Materials::gather(&project, &findings, &sink);
-    let bound = super::bind(&syntax, &materials, &sink);
+    let bound = super::bind(&syntax, &materials, &Default::default(), &sink);
     let [full, student] =
         [Edition::Full, Edition::Student].map(|edition| super::resolve(&bound, edition, &materials, &sink));
     Outcome { full, student, sink }

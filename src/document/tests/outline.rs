@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::document::{Audience, Block, Cell, Chapter, Content, Figure, Heading, Inline, Label, Style, Target};
+use crate::document::{Audience, Block, Cell, Chapter, Code, Content, Figure, Heading, Inline, Label, Style, Target};
 
 pub fn of(chapters: &[Chapter]) -> String {
     let chapter = |chapter: &Chapter| {
@@ -55,7 +55,13 @@ impl Outline<'_> {
                 .map(|(term, meaning)| node(&format!("term {}", self.inlines(term)), &self.blocks(meaning)))
                 .join(""),
             Block::Quote(blocks) => node("quote", &self.blocks(blocks)),
-            Block::Code { language, text } => format!("code {language} {text:?}\n"),
+            Block::Code(Code { language, text, has_line_numbers, fold }) => {
+                let fold = fold.as_ref().map(|(summary, _)| format!(" under {summary}")).unwrap_or_default();
+                format!("code {language} {text:?}{}{fold}\n", if *has_line_numbers { " numbered" } else { "" })
+            }
+            Block::Output(channel, text) => format!("output {channel:?} {text:?}\n"),
+            Block::Notice(words) => format!("notice {words}\n"),
+            Block::Aligned(alignment, blocks) => node(alignment.name(), &self.blocks(blocks)),
             Block::Rule => "rule\n".into(),
             Block::PageBreak(_) => "page break\n".into(),
             Block::Equation { label: name, math } => {
@@ -91,7 +97,7 @@ impl Outline<'_> {
                 let head = (!table.head.is_empty()).then(|| format!("head {}", row(&table.head)));
                 [alignments].into_iter().chain(head).chain(table.rows.iter().map(row)).join("\n")
             }
-            Content::Blocks(blocks) => self.blocks(blocks),
+            Content::Blocks(blocks) | Content::Moving { blocks, .. } => self.blocks(blocks),
         };
         node(&format!("figure{} {}", label(figure.label.as_ref()), self.inlines(&figure.caption)), &content)
     }
@@ -132,5 +138,6 @@ fn style_name(style: Style) -> &'static str {
         Style::Subscript => "sub",
         Style::Superscript => "sup",
         Style::SmallCaps => "caps",
+        Style::Underlined => "underlined",
     }
 }

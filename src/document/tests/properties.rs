@@ -1,5 +1,7 @@
 //! What holds for any chapter, however oddly it is nested or typed.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -8,9 +10,11 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::{outline, read};
 use crate::document::Syntax;
+use crate::document::syntax::ChapterText;
 use crate::pipeline::{self, Built, Goal, Options};
 use crate::progress::Progress;
 use crate::project::tests::Folder;
+use crate::project::{PROJECT_FILE, Project};
 use crate::publish::{Content, STUDENT_REPORT};
 use crate::source::{Diagnostics, Source};
 
@@ -232,12 +236,29 @@ proptest! {
     #![proptest_config(config(3000))]
 
     #[test]
-    fn any_text_is_read_without_a_panic(pieces in prop::collection::vec(prop_oneof![select(&PIECES[..]), select(&MORE_PIECES[..])], 0..24)) {
+    fn any_text_is_read_without_a_panic(pieces in prop::collection::vec(prop_oneof![select(&PIECES[..]), select(&MORE_PIECES[..]), select(&IMPORTED_PIECES[..])], 0..24)) {
         let sink = Diagnostics::default();
-        Syntax::read(Source::new("one.md", &pieces.concat()), &["lab"], &sink);
+        for name in ["one.md", "one.qmd"] {
+            let text = ChapterText::read(&EXECUTING, Source::new(name, &pieces.concat()), &sink).unwrap();
+            Syntax::read(text, &["lab"], &sink);
+        }
         prop_assert!(sink.entries().iter().all(|(_, error)| error.span().is_some()));
     }
 }
+
+#[rustfmt::skip]
+const IMPORTED_PIECES: [&str; 36] = [
+    "\n```{python}\n", "\n```{r a, echo=FALSE, fig.cap=\"é\"}\n", "\n```\n", "#| fig-cap: ", "#| label: fig-é\n", "#| export: [a]\n",
+    "#| sliders: {a: [1, 2]}\n", "a = 1\n", "`{python} é`", "`r a`", "<div class=é>", "</div>", "<table>", "<tr>", "<td colspan=2>",
+    "<th rowspan=3>", "</table>", "<b>", "</b>", "<a href='é&amp;' id=a>", "<img src=é width=", "<pre>", "</pre>", "<code>", "</code>",
+    "<ul>", "<li>", "<details>", "<summary>", "</details>", "<h2>", "<figure>", "<figcaption>", "{{< video é", ">}}", "$ ",
+];
+
+static EXECUTING: LazyLock<Project> = LazyLock::new(|| {
+    let folder = Folder::with("", &[("one.md", "")]);
+    folder.write(PROJECT_FILE, "title = 'T'\nchapters = ['one.md']\nexecute = true");
+    folder.load().unwrap()
+});
 
 struct Quiet;
 

@@ -38,7 +38,7 @@ fn run(chapter: &str) -> Outcome {
 
 fn run_with(chapter: &str, values: Values) -> Outcome {
     let (source, sink) = (Source::new("one.md", chapter), Diagnostics::default());
-    let template = Template::read(&source, &[], &["a", "failed"], &sink);
+    let template = Template::read(&source, &[], &[], &["a", "failed"], &sink);
     let expansion = template.run(&Results::of([("a".into(), Some(values)), ("failed".into(), None)]), &sink);
     let spell = |step: &Step| match step {
         Step::Text(range) => source.text[range.clone()].to_owned(),

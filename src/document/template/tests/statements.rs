@@ -20,7 +20,7 @@ fn a_tag_ends_at_its_closer_outside_strings_and_braces() {
 #[test]
 fn steps_are_ranges_of_the_source() {
     let source = Source::new("one.md", "a {{ 1 }}`{{ 2 }}`\n{% set x = 1 %}\nb {{- x }}");
-    let template = Template::read(&source, std::slice::from_ref(&(9..18)), &[], &Diagnostics::default());
+    let template = Template::read(&source, std::slice::from_ref(&(9..18)), &[], &[], &Diagnostics::default());
     let value = |tag| Step::Value { tag, printed: None };
     assert_eq!(
         template.as_written(),

@@ -1,0 +1,48 @@
+//! Runs the chapters' cells and the project's runs, each of which may write a file that the other reads.
+
+use itertools::Itertools;
+
+use crate::cache::Cache;
+use crate::cells::{Performances, Scheduler};
+use crate::document::Syntax;
+use crate::progress::Progress;
+use crate::project::Project;
+use crate::runner::{Printed, Runner};
+use crate::source::{Diagnostics, Result};
+
+const MOST_ROUNDS: usize = 3;
+
+pub struct Computed<'a> {
+    pub runner: Runner<'a>,
+    pub printed: Printed,
+    pub cells: Performances,
+}
+
+/// Without `may_start`, cells and commands have results only if those are in the cache.
+pub fn compute<'a>(
+    project: &'a Project,
+    syntax: &[Syntax],
+    cache: &'a Cache,
+    may_start: bool,
+    progress: &dyn Progress,
+    sink: &Diagnostics,
+) -> Result<Computed<'a>> {
+    let scripts = syntax.iter().filter_map(|chapter| chapter.text.script.as_ref()).collect_vec();
+    let (mut cells, mut computed, mut round) = (Scheduler::new(project, &scripts, cache)?, Vec::new(), 0);
+    loop {
+        round += 1;
+        if may_start {
+            cells.run(progress)?;
+        }
+        let (runner, heard) = (Runner::new(project, cache), Diagnostics::default());
+        let mut printed = runner.run_all(may_start, progress, &heard);
+        computed.append(&mut printed.computed);
+        let has_commands_run = may_start && (!computed.is_empty() || heard.stop_on_error().is_err());
+        if has_commands_run && cells.is_outdated()? && round < MOST_ROUNDS {
+            continue;
+        }
+        heard.entries().into_iter().for_each(|(severity, error)| sink.add(severity, error));
+        printed.computed = computed.into_iter().unique().collect();
+        return Ok(Computed { cells: cells.conclude(&mut printed, sink), runner, printed });
+    }
+}
