@@ -5,6 +5,7 @@ Usage: bench.py COMPANION
 
 import itertools
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -92,6 +93,9 @@ class Bench:
             def book() -> Path:
                 folder = self.small_book("quarto")
                 edit(folder / "_quarto.yml", "freeze: auto", setting)
+                # Quarto's cache refuses inline code, so it is spared that.
+                for chapter in folder.glob("*.qmd") if "cache" in setting else ():
+                    chapter.write_text(re.sub(r"`\{python\} [^`]*`", "1", chapter.read_text()))
                 return folder
 
             return self.medians(book, ["quarto", "render", "--no-execute-daemon"], "descent.qmd", "_book", TRIALS)

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::output::{Channel, Output, choose, joined};
+use super::output::{Channel, Output, choose, has_kind, joined};
 use super::{Performed, terminal};
 
 const MAX_LINES: usize = 500;
@@ -17,6 +17,8 @@ pub struct Collector {
     outputs: Vec<(Output, Option<String>)>,
     clears_at_next: bool,
     is_flooded: bool,
+    /// Whether a picture stands for something that needs JavaScript.
+    has_still: bool,
     /// The name and the message of the last exception.
     pub exception: Option<(String, String)>,
 }
@@ -34,7 +36,12 @@ impl Collector {
             "clear_output" => *self = Self::default(),
             "stream" if content["name"] == "stderr" => self.stream(Channel::Warnings, &joined(&content["text"])),
             "stream" => self.stream(Channel::Printed, &joined(&content["text"])),
-            "display_data" | "execute_result" => chosen().into_iter().for_each(|output| self.push(output, id.clone())),
+            "display_data" | "execute_result" => {
+                let Some(output) = chosen() else { return };
+                self.has_still |=
+                    matches!(output, Output::Picture { .. }) && has_kind(&content["data"], "application/vnd.");
+                self.push(output, id);
+            }
             "update_display_data" => {
                 let places = self.outputs.iter_mut().filter(|(_, known)| *known == id);
                 places.for_each(|(output, _)| *output = chosen().unwrap_or(Output::Markdown(String::new())));
@@ -108,7 +115,13 @@ impl Collector {
             MAX_TEXT_BYTES / 1000,
             MAX_OUTPUT_BYTES >> 20
         );
-        Performed { outputs, warnings: self.is_flooded.then_some(flood).into_iter().collect(), ..Performed::default() }
+        let still =
+            self.has_still.then(|| "an output of this cell needs JavaScript, so it is shown as a still".to_owned());
+        Performed {
+            outputs,
+            warnings: self.is_flooded.then_some(flood).into_iter().chain(still).collect(),
+            ..Performed::default()
+        }
     }
 }
 

@@ -6,23 +6,31 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::Script;
 use crate::cache::{Cache, Key};
 use crate::project::{PROJECT_FILE, Project, files};
 use crate::runner::{Hashes, Stamp, THEME_FOLDER, has_stale_bytecode};
 use crate::source::{Result, all};
 
-/// Files that hold prose count only if the code is seen to open them.
+/// Files that hold prose count only if the code names them, or is seen to open them.
 const PROSE: [&str; 4] = ["md", "qmd", "ipynb", "bib"];
 
-/// The files that a kernel was seen to open, by their absolute paths. Only Python tells.
+/// The files that a chapter's code has to do with, by their absolute paths. Only Python tells which it opens.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Opened {
     /// Before it wrote them, if it did.
     pub read: BTreeSet<PathBuf>,
     pub written: BTreeSet<PathBuf>,
+    /// Those whose paths stand in the code, since R or a library in C opens files unseen.
+    pub named: BTreeSet<PathBuf>,
 }
 
 impl Opened {
+    /// Those whose content the results may depend on.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.read.union(&self.named)
+    }
+
     /// Each entry is `r` or `w`, a path, and a zero byte.
     pub fn from_log(log: &[u8]) -> Self {
         let mut opened = Self::default();
@@ -83,6 +91,17 @@ impl<'a> Files<'a> {
             .map(|(path, stamp)| (self.hashes.of_file(&path, &stamp), path))
             .map(|(hash, path)| (path, hash))
             .collect())
+    }
+
+    /// The files, chapters apart, that a string or a word in the script is the path of.
+    pub fn named_in(&self, script: &Script) -> BTreeSet<PathBuf> {
+        let pieces = script.steps.iter().flat_map(|step| step.code.split(['"', '\'', '\n']));
+        let words =
+            pieces.flat_map(|piece| piece.split(' ').chain([piece])).filter(|word| word.contains(['.', '/'])).unique();
+        let paths = words.filter_map(|word| self.root.join(&script.chapter).parent()?.join(word).canonicalize().ok());
+        let is_chapter =
+            |path: &PathBuf| self.project.chapters.iter().any(|chapter| self.root.join(&chapter.path.value) == *path);
+        paths.filter(|path| path.is_file() && !is_chapter(path)).collect()
     }
 
     /// Zero if there is no such file.

@@ -13,6 +13,7 @@ import json
 import numbers
 import os
 import random
+import re
 import sys
 import traceback
 import warnings
@@ -121,7 +122,9 @@ def _show_figure(figure: Any) -> None:
     box: Any = "tight"
     if _keeps_frame_steady or _is_in_widget():
         # A box that hugs the labels would make the axes jump from frame to frame.
-        box = Bbox.union([figure.bbox_inches, figure.get_tightbbox(figure.canvas.get_renderer())])
+        box = figure.bbox_inches
+        if not figure.get_constrained_layout():
+            box = Bbox.union([box, figure.get_tightbbox(figure.canvas.get_renderer())])
     svg = drawn("svg", box)
     if len(svg) <= _MOST_SVG_BYTES:
         _shell.display_pub.publish({"image/svg+xml": svg.decode()})
@@ -140,7 +143,11 @@ def _with_still(message: dict[str, Any]) -> dict[str, Any]:
     if "application/vnd.plotly.v1+json" in forms and importlib.util.find_spec("kaleido"):
         try:
             figure = forms["application/vnd.plotly.v1+json"]
-            forms["image/svg+xml"] = sys.modules["plotly.io"].to_image(figure, format="svg", validate=False).decode()
+            svg = sys.modules["plotly.io"].to_image(figure, format="svg", validate=False).decode()
+            # plotly names the figure and its traces at random.
+            for count, name in enumerate(re.findall(r'(?:id="defs-|class="trace \w+ trace)([0-9a-f]{6})"', svg)):
+                svg = svg.replace(name, f"n{count}")
+            forms["image/svg+xml"] = svg
         except Exception:  # Whatever it lacks, the figure gets a warning.
             pass
     return message

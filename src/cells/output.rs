@@ -126,6 +126,10 @@ static TABLE_FIRST: LazyLock<Regex> =
 const PICTURES: [ImageFormat; 5] =
     [ImageFormat::Svg, ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Gif, ImageFormat::Webp];
 
+pub fn has_kind(bundle: &Json, part: &str) -> bool {
+    bundle.as_object().is_some_and(|forms| forms.keys().any(|kind| kind.contains(part)))
+}
+
 /// The best form in a bundle of them, if there is anything to show.
 pub fn choose(bundle: &Json, metadata: &Json) -> Option<Output> {
     if let Some(id) = bundle["application/vnd.jupyter.widget-view+json"]["model_id"].as_str() {
@@ -135,7 +139,7 @@ pub fn choose(bundle: &Json, metadata: &Json) -> Option<Output> {
     let [html, markdown, latex] = ["text/html", "text/markdown", "text/latex"].map(form);
     let plain = form("text/plain").filter(|text| !text.trim().is_empty());
     let is_described = plain.as_ref().is_some_and(|text| !BARE_OBJECT.is_match(text));
-    let has_kind = |part: &str| bundle.as_object().is_some_and(|forms| forms.keys().any(|kind| kind.contains(part)));
+
     let has_script = html.as_ref().is_some_and(|html| html.contains("<script"));
     // R offers every vector in all these forms, and its users know the plain one.
     let is_r_value = html.is_some() && markdown.is_some() && latex.is_some() && is_described;
@@ -151,8 +155,8 @@ pub fn choose(bundle: &Json, metadata: &Json) -> Option<Output> {
         (Some(html), ..) if !is_described && ["<div", "<canvas"].iter().any(|tag| html.contains(tag)) => {
             Output::Unshown
         }
-        _ if !is_described && has_kind("application/vnd.") => Output::Unshown,
-        _ if !is_described && (has_script || has_kind("javascript")) => Output::Script,
+        _ if !is_described && has_kind(bundle, "application/vnd.") => Output::Unshown,
+        _ if !is_described && (has_script || has_kind(bundle, "javascript")) => Output::Script,
         _ => Output::Text(Channel::Value, plain?),
     })
 }

@@ -34,7 +34,7 @@ struct Basis {
     results: Key,
     inputs: Key,
     opened: Opened,
-    /// The hash of each file that was read, in their order.
+    /// The hash of each of its inputs, in their order.
     read: Vec<[u8; 16]>,
     package_folders: Vec<PathBuf>,
     packages: Key,
@@ -78,7 +78,7 @@ impl<'a> Scheduler<'a> {
             let folders = packages.entry(basis.package_folders.clone());
             let has_packages = *folders.or_insert_with_key(|folders| files::packages(folders)) == basis.packages;
             let read =
-                basis.opened.read.iter().map(|path| *others.entry(path.clone()).or_insert_with(|| files.hash(path)));
+                basis.opened.inputs().map(|path| *others.entry(path.clone()).or_insert_with(|| files.hash(path)));
             if has_packages && basis.inputs == digest && read.map(u128::to_le_bytes).eq(basis.read) {
                 let Basis { results, opened, package_folders, .. } = basis;
                 let attempt =
@@ -118,7 +118,7 @@ impl<'a> Scheduler<'a> {
         let attempts: Vec<_> = due.par_iter().with_max_len(1).map(attempt).collect();
         for (&index, attempt) in due.iter().zip(attempts) {
             // What a file held before it was first seen is unknown if it has been touched since.
-            for path in attempt.opened.read.iter().filter(|path| !self.inputs.contains_key(*path)) {
+            for path in attempt.opened.inputs().filter(|path| !self.inputs.contains_key(*path)) {
                 let is_touched = Stamp::of(path).is_some_and(|stamp| stamp.changed >= started);
                 self.others.entry(path.clone()).or_insert_with(|| if is_touched { 1 } else { self.files.hash(path) });
             }
@@ -166,9 +166,9 @@ impl<'a> Scheduler<'a> {
             let Some((results, steps)) = sink.accept(restless.map_or(result, Err)) else { continue };
             let hash =
                 |path| self.inputs.get(path).or(self.others.get(path)).map_or([0; 16], |hash| hash.to_le_bytes());
-            let read = opened.read.iter().map(hash).collect();
+            let read = opened.inputs().map(hash).collect();
             let stored = self.cache.get::<Basis>(key);
-            if is_fresh || stored.is_none_or(|stored| stored.inputs != inputs) {
+            if is_fresh || stored.is_none_or(|stored| stored.inputs != inputs || stored.read != read) {
                 let packages =
                     *packages.entry(package_folders.clone()).or_insert_with_key(|folders| files::packages(folders));
                 self.cache.put(key, &Basis { results, inputs, opened, read, package_folders, packages });
@@ -249,7 +249,7 @@ impl<'a> Chapter<'a> {
                 package_folders = session.finish().map_err(|error| error.at(self.script.steps[0].span()))?;
                 Ok((Key::of("performed", &steps), steps))
             });
-            opened = session.opened();
+            opened = Opened { named: files.named_in(self.script), ..session.opened() };
             steps
         });
         Attempt { result, opened, package_folders, is_fresh: true }

@@ -57,7 +57,8 @@ fn flag(node: &Node) -> Result<bool> {
 }
 
 fn inches(node: &Node) -> Result<Option<f64>> {
-    let size = node.number().ok().filter(|size| (0.1..=100.0).contains(size));
+    let size =
+        node.number().ok().or_else(|| node.verbatim().ok()?.parse().ok()).filter(|size| (0.1..=100.0).contains(size));
     size.map(Some).ok_or_else(|| node.must_be("a number of inches, from 0.1 to 100"))
 }
 

@@ -90,7 +90,9 @@ impl<'a> Reader<'a> {
     }
 
     fn text(&mut self, paths: &[&str]) -> Option<Value> {
-        self.take(paths).map(|node| node.verbatim().unwrap_or(node.span.text()).into())
+        self.take(paths)
+            .filter(|node| ![Value::Null, "".into()].contains(&node.value()))
+            .map(|node| node.verbatim().unwrap_or(node.span.text()).into())
     }
 
     /// Parts inside a part join it.

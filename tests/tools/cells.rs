@@ -151,7 +151,8 @@ fn r_runs_with_figures_values_and_sliders() {
     project.both_show("one", &["Figure 1.1", "Sum 6, half 1.5", "<dbl>"]);
     assert_contains(&crate::cells_frames::frames(&project)[0][1].to_string(), &[">10<", "--set n=4"]);
     project.run(&["build", "--locked"]).succeeds();
-    for (code, cause) in [("stop('no good')", "no good"), ("readline()", "nobody is there"), ("base::quit('no')", "the kernel died")]
+    for (code, cause) in
+        [("stop('no good')", "no good"), ("readline()", "nobody is there"), ("base::quit('no')", "the kernel died")]
     {
         project.write("one.qmd", format!("```{{r}}\n{code}\n```"));
         project.run(&HTML).exits(2, &[cause]);

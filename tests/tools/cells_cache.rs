@@ -45,6 +45,16 @@ fn prose_runs_nothing_and_every_input_does() {
 }
 
 #[test]
+fn a_file_that_r_reads_outside_the_project_is_an_input_and_one_that_it_writes_is_no_trouble() {
+    let outside = Scratch::with(&[("far.txt", "far1\n")]);
+    let code = format!("writeLines(format(Sys.getpid()), 'log.txt')\ncat(readLines({:?}))", outside.path("far.txt"));
+    let project = project(&format!("```{{r}}\n{code}\n```"), "");
+    runs_and_shows(&project, "far1");
+    outside.write("far.txt", "far2\n");
+    runs_and_shows(&project, "far2");
+}
+
+#[test]
 fn installing_a_package_runs_the_cells_again() {
     let project = project(
         &cell("import importlib.util\nprint('found' if importlib.util.find_spec('fresh') else 'lacking', 1)"),

@@ -43,6 +43,7 @@ fn squeezed(block: Block) -> Option<Inline> {
 
 /// Appends text, with each run of white space as one space.
 fn push_text(content: &mut Vec<Inline>, more: &str) {
+    let more = if matches!(content.last(), Some(Inline::LineBreak)) { more.trim_ascii_start() } else { more };
     if !matches!(content.last(), Some(Inline::Text(_))) {
         content.push(Inline::Text(String::new()));
     }

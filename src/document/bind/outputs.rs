@@ -12,7 +12,7 @@ use crate::cells::{Channel, Dial, Movement, Output};
 use crate::document::Materials;
 use crate::document::syntax::read_output;
 use crate::document::syntax::tree::Cell;
-use crate::document::tree::{Block, Content, Figure, Picture};
+use crate::document::tree::{Block, Content, Figure, Picture, plain_text};
 use crate::findings::{Image, ImageFormat, Value, ValuePath};
 use crate::project::{Control, Readout, Shows, Stop};
 use crate::source::{Diagnostics, Flavour, Located, Span, Splice};
@@ -51,6 +51,19 @@ pub fn frame(cell: &MovingCell, outputs: &[Output], materials: &Materials) -> Ve
     layout::figures_arranged(cell.manner.layout.clone(), blocks)
 }
 
+/// pandas gives a long frame's size in a line below it.
+fn with_size_as_caption(mut blocks: Vec<Block>) -> Vec<Block> {
+    if let [Block::Figure(frame), Block::Paragraph(size)] = &mut blocks[..]
+        && matches!(frame.content, Content::Table(_))
+        && frame.caption.is_empty()
+        && plain_text(size, &[]).ends_with(" columns")
+    {
+        frame.caption = std::mem::take(size);
+        blocks.pop();
+    }
+    blocks
+}
+
 impl Binder<'_> {
     pub(super) fn outputs(
         &mut self,
@@ -73,7 +86,7 @@ impl Binder<'_> {
                     self.materials.glyphs.check(text.chars(), span);
                     blocks.push(Block::Output(*channel, text.clone()));
                 }
-                (Output::Html(html), _) => blocks.extend(self.markup(html, true, span)),
+                (Output::Html(html), _) => blocks.extend(with_size_as_caption(self.markup(html, true, span))),
                 (Output::Picture { format, data, width }, _) => {
                     let bytes = match format {
                         ImageFormat::Svg => data.clone().into_bytes(),

@@ -72,7 +72,10 @@ fn blocks(list: Vec<Block>, fate: &dyn Fn(Audience) -> Fate) -> Vec<Block> {
                 Fate::Plain => kept.extend(blocks(content, fate)),
             },
             Block::Paragraph(content) => {
-                let content = inlines(content, fate);
+                let mut content = inlines(content, fate);
+                if let Some(Inline::Text(first)) = content.first_mut() {
+                    *first = first.trim_start_matches(' ').to_owned();
+                }
                 kept.extend((!is_blank(&content)).then_some(Block::Paragraph(content)));
             }
             Block::Heading(heading) => match inlines(heading.content, fate) {

@@ -86,9 +86,10 @@ fn option_lines(text: &Text) -> (Text, usize) {
     let (mut yaml, mut at) = (text.fresh(), 0);
     for line in text.split_inclusive('\n') {
         match OPTION_MARKS.iter().find_map(|mark| line.strip_prefix(mark)) {
-            Some(rest) => {
-                yaml.push_slice(text, at + line.len() - rest.strip_prefix(' ').unwrap_or(rest).len()..at + line.len())
-            }
+            Some(rest) => yaml.push_slice(
+                text,
+                at + line.len() - rest.strip_prefix([' ', '\u{a0}']).unwrap_or(rest).len()..at + line.len(),
+            ),
             None if line.trim().is_empty() => {}
             None => break,
         }
@@ -105,7 +106,7 @@ impl Reader<'_> {
         let code = text.slice(start..text.trim_end().len().max(start));
         let span = if code.is_empty() { whole.clone() } else { code.whole_span() };
         // A caption may hold tags.
-        self.log.verbatim.pop();
+
         let options_end = if code.is_empty() { whole.range.end - 1 } else { span.range.start };
         self.log.verbatim.extend([whole.range.start..info.whole_span().range.end, options_end..whole.range.end]);
 

@@ -52,7 +52,6 @@ impl<'a> Reader<'a> {
         let last = *lines.last().unwrap_or(&first);
         self.pass(last);
         let span = self.text.span(first.trimmed().at..last.end());
-        self.log.verbatim.push(span.range.clone());
         let is_closed = lines.pop_if(|line| closes(line)).is_some();
         let (info, text) = (first.trimmed().skip(fence.len()).content_range(), self.code(&lines, first.indent()));
         let may_be_cell =
@@ -64,6 +63,7 @@ impl<'a> Reader<'a> {
             leaks::check_fenced_code(&text, "markdown", fence, &mut self.log);
             return Block::Cell(cell);
         }
+        self.log.verbatim.push(span.range.clone());
         let (language, attributes) = self.code_info(info);
         attributes.iter().for_each(|list| leaks::check_attribute_values(list, &mut self.log));
         if is_closed {

@@ -9,14 +9,14 @@ use regex::Regex;
 use super::notebook::Notebook;
 use super::tree::Cell;
 use crate::cells::{Literal, Script, Step, Tolerance};
-use crate::project::{Node, Run};
-use crate::source::{Diagnostics, Located, Result, Source, Span, all};
+use crate::project::{Content, Node, Run};
+use crate::source::{Diagnostics, Flavour, Located, Result, Source, Span, all};
 
 /// Quarto draws these itself; no kernel does.
 const NOT_FOR_KERNELS: [&str; 4] = ["ojs", "mermaid", "dot", "tikz"];
 
 static INLINE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"`(?:\{(python|r|julia)\}|r) +([^`\n]*[^`\s]) *`").expect("it is valid"));
+    LazyLock::new(|| Regex::new(r"`(?:\{(python|r|julia)\}|r)[^\S\n]+([^`\n]*[^`\s])[^\S\n]*`").expect("it is valid"));
 
 /// `` `{python} x` ``, or knitr's `` `r x` ``.
 pub struct InlineCode {
@@ -27,7 +27,9 @@ pub struct InlineCode {
 
 /// All that looks like inline code, though some of it may stand in other code or in a comment.
 pub fn inline_code(source: &Arc<Source>) -> Vec<InlineCode> {
-    let (text, has_r) = (&source.text, source.text.contains("```{r") || source.text.contains("```{R"));
+    let text = &source.text;
+    let has_r = source.flavour != Flavour::Jupyter
+        && ["```{r}", "```{r ", "```{r,", "```{R"].iter().any(|fence| text.contains(fence));
     let read = |found: regex::Captures| {
         let range = found.get_match().range();
         let is_alone = !text[..range.start].ends_with(['`', '\\']) && !text[range.end..].starts_with('`');
@@ -61,7 +63,7 @@ impl Code<'_> {
             ));
         }
         let language = language?;
-        let steps = cells.into_iter().map(|cell| self.cell_step(cell, max_frames));
+        let steps = cells.into_iter().map(|cell| Ok(self.cell_step(cell, max_frames, sink)));
         let steps = steps.chain(self.inline.iter().map(|code| inline_step(code, language)));
         let steps = steps.filter_map(|step| sink.accept(step)).sorted_by_key(|step| step.offset).collect_vec();
         let kernel = self.kernel.or(self.notebook.kernel.clone());
@@ -73,7 +75,8 @@ impl Code<'_> {
         })
     }
 
-    fn cell_step(&self, cell: &Cell, max_frames: usize) -> Result<Step> {
+    /// A cell with faulty sliders or exports goes on without them, so that what follows from the fault is not reported.
+    fn cell_step(&self, cell: &Cell, max_frames: usize, sink: &Diagnostics) -> Step {
         let saved = self.notebook.saved.get(&cell.offset).and_then(|outputs| outputs.as_array());
         let tolerance = match saved.into_iter().flatten().find_map(|output| output["ename"].as_str()) {
             _ if cell.options.error => Tolerance::Any,
@@ -83,27 +86,31 @@ impl Code<'_> {
         let ends = cell.code.match_indices('\n').map(|(at, _)| at).chain([cell.code.len()]);
         let lines = ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end));
         let lines = lines.map(|line| if cell.code.is_empty() { cell.span.clone() } else { cell.code.span(line) });
-        let exports = cell.table.each_item("export", variable)?;
-        // A slider may move one entry of a list.
-        let moved = cell.table.entries_of("sliders")?.into_iter().map(|slider| Located {
-            value: slider.name().split('[').next().unwrap_or_default().to_owned(),
-            span: slider.key.span.clone(),
-        });
-        let literals: Vec<_> =
-            all(moved.unique_by(|name| name.value.clone()).map(|name| Literal::find(&cell.code, &name)))?;
-        let is_run = !exports.is_empty() || !literals.is_empty();
-        Ok(Step {
+        let exports = sink.accept(cell.table.each_item("export", variable)).unwrap_or_default();
+        let moving = literals(cell).and_then(|literals| Ok((run_of(cell, &exports, &literals, max_frames)?, literals)));
+        let (run, literals) =
+            sink.accept(moving).unwrap_or_else(|| (run_of(cell, &exports, &[], max_frames).ok().flatten(), Vec::new()));
+        Step {
             offset: cell.offset,
             is_inline: false,
             code: cell.code.to_string(),
             lines: lines.collect(),
             tolerance,
             figure_size: cell.options.figure_size,
-            run: is_run.then(|| run_of(cell, &exports, &literals, max_frames)).transpose()?,
+            run,
             exports,
             literals,
-        })
+        }
     }
+}
+
+fn literals(cell: &Cell) -> Result<Vec<Literal>> {
+    // A slider may move one entry of a list.
+    let moved = cell.table.entries_of("sliders")?.into_iter().map(|slider| Located {
+        value: slider.name().split('[').next().unwrap_or_default().to_owned(),
+        span: slider.key.span.clone(),
+    });
+    all(moved.unique_by(|name| name.value.clone()).map(|name| Literal::find(&cell.code, &name)))
 }
 
 fn variable(node: &Node) -> Result<Located<String>> {
@@ -113,7 +120,10 @@ fn variable(node: &Node) -> Result<Located<String>> {
     Ok(Located { value: name.to_owned(), span: node.span.clone() })
 }
 
-fn run_of(cell: &Cell, exports: &[Located<String>], literals: &[Literal], max_frames: usize) -> Result<Run> {
+fn run_of(cell: &Cell, exports: &[Located<String>], literals: &[Literal], max_frames: usize) -> Result<Option<Run>> {
+    if exports.is_empty() && literals.is_empty() {
+        return Ok(None);
+    }
     let key = match (cell.word("label"), exports.first()) {
         (Some(Located { value, span }), _) => {
             let name = ["fig-", "tbl-"].iter().find_map(|prefix| value.strip_prefix(prefix)).unwrap_or(&value);
@@ -129,10 +139,10 @@ fn run_of(cell: &Cell, exports: &[Located<String>], literals: &[Literal], max_fr
     };
     let params = literals.iter().map(|literal| (literal.variable.clone(), literal.value.clone())).collect();
     let mut options = Node { key, ..cell.table.clone() };
-    if let crate::project::Content::Table(entries) = &mut options.content {
-        entries.retain(|key, _| ["sliders", "readouts"].contains(&key.as_str()));
+    if let Content::Table(entries) = &mut options.content {
+        entries.retain(|key, _| key == "readouts" || key == "sliders" && !literals.is_empty());
     }
-    Run::of_cell(&options, params, max_frames)
+    Run::of_cell(&options, params, max_frames).map(Some)
 }
 
 fn inline_step(inline: &InlineCode, language: &str) -> Result<Step> {

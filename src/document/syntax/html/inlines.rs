@@ -107,7 +107,7 @@ fn whole_element(tag: &Tag, log: &mut Log) -> Option<Vec<Inline>> {
         ("iframe" | "embed" | "video" | "audio" | "source", Some(address)) => {
             let is_embedded = address.trim_start().starts_with("data:");
             let fate = if is_embedded { "left out" } else { "shown as a link" };
-            log.warn(span.error(format!("this `{}` cannot be played in the notes, so it is {fate}", tag.name)));
+            log.warn(span.error(format!("this cannot be played in the notes, so it is {fate}")));
             let content = vec![words(tag.get("title").filter(|title| !title.is_empty()).unwrap_or(address), tag)];
             Vec::from_iter((!is_embedded).then(|| Inline::Link { address: address.clone(), content, span }))
         }
@@ -137,6 +137,8 @@ fn element(tag: &Tag, content: Vec<Inline>) -> Vec<Inline> {
         ("i" | "em" | "cite" | "var" | "dfn", _) => styled(Style::Emphasis, content),
         ("u" | "ins" | "mark", _) => styled(Style::Underlined, content),
         ("s" | "del" | "strike", _) => styled(Style::Struck, content),
+        // The rest is for browsers that cannot play it.
+        ("audio" | "video", _) => content.into_iter().filter(|inline| matches!(inline, Inline::Link { .. })).collect(),
         ("sub", _) => styled(Style::Subscript, content),
         ("sup", _) => styled(Style::Superscript, content),
         ("q", _) => {

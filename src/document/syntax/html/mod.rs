@@ -106,7 +106,7 @@ impl Tag {
         let is_solution = |word: &str| leaks::SOLUTION_WORDS.contains(&leaks::first_word(word).as_str());
         if self.get("hidden").is_some()
             || self.style("display") == Some("none")
-            || classes().any(|class| class.ends_with("hidden"))
+            || classes().any(|class| is_among(class, "hidden content-hidden"))
         {
             return Some("hidden");
         }
