@@ -1,6 +1,7 @@
 """What the frames of a matplotlib cell cost, in time and in the size of the page."""
 
 import statistics
+import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -16,7 +17,8 @@ CELL = "damping = 0.5\nplt.plot(t, np.exp(-damping * t) * np.sin(t));"
 
 def in_warm_kernel() -> float:
     """Seconds for the cell through Jupyter's own client, with Jupyter's own figures."""
-    manager, client = start_new_kernel()
+    # The kernel warns of its unencrypted socket, in the middle of the table.
+    manager, client = start_new_kernel(stderr=subprocess.DEVNULL)
     times = []
     try:
         for code in [SET_UP, *[CELL] * (FRAMES + 1)]:
