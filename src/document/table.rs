@@ -157,9 +157,12 @@ impl Table {
         true
     }
 
-    /// Whether no cell is long enough to be worth wrapping.
+    /// Whether no cell can give way: none is long enough to be worth wrapping, or has a picture to shrink.
     pub fn is_terse(&self, printed: &[Printed]) -> bool {
-        self.rows.iter().flatten().all(|cell| plain_text(&cell.content, printed).chars().count() <= 28)
+        self.rows.iter().flatten().all(|Cell { content, .. }| {
+            plain_text(content, printed).chars().count() <= 28
+                && !content.iter().any(|inline| matches!(inline, Inline::Picture(_)))
+        })
     }
 }
 

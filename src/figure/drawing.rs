@@ -8,6 +8,8 @@ pub const SIGNATURE: &str = "<!-- Drawn by companion; the next build undoes any 
 
 /// The width of the text, in px.
 pub const COLUMN_WIDTH: f64 = 660.0;
+/// The same on A4 paper.
+pub const COLUMN_MM: f64 = 132.0;
 
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Drawing {

@@ -27,7 +27,7 @@ mod thin;
 mod ticks;
 
 pub use data::{csv, texts};
-pub use drawing::{COLUMN_WIDTH, Drawing, Panel, SIGNATURE};
+pub use drawing::{COLUMN_MM, COLUMN_WIDTH, Drawing, Panel, SIGNATURE};
 pub use layout::Layout;
 pub use multiples::multiples;
 pub use overlay::overlay;

@@ -157,10 +157,12 @@ impl<'a> Writer<'a> {
 
     fn row(&mut self, tag: &str, cells: &'a [Cell], table: &Table) {
         self.push("<tr>");
+        let was_in_table = std::mem::replace(&mut self.in_table, true);
         for (cell, alignment) in cells.iter().zip(&table.alignments) {
             let pad = if cell.pad > 0.0 { format!(" style=\"--pad: {:.3}em\"", cell.pad) } else { String::new() };
             self.element(tag, &format!(" class=\"{}\"{pad}", alignment.name()), &cell.content);
         }
+        self.in_table = was_in_table;
         self.push("</tr>\n");
     }
 }

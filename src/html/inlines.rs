@@ -7,6 +7,7 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_encode};
 use super::frames::moved_value;
 use super::{Writer, attribute, page_url, text};
 use crate::document::{Block, Inline, Picture, Piece, Shown, Style, Target};
+use crate::figure::COLUMN_WIDTH;
 use crate::findings::ImageFormat;
 
 const NOT_IN_ADDRESS: &AsciiSet = &CONTROLS.add(b'%').add(b'#').add(b'"').add(b'&').add(b'<').add(b'>');
@@ -55,7 +56,12 @@ impl<'a> Writer<'a> {
 
     /// In a frame an SVG stays text, which frames can share and gzip can shrink. An `img` runs no script of its picture.
     pub(super) fn picture(&mut self, Picture { image, alt, width, .. }: &Picture) {
-        let width = width.map(|share| format!(" style=\"width: {:.1}%\"", 100.0 * share)).unwrap_or_default();
+        let width = match width {
+            // A percentage would be one of the table's cell, and not of the column.
+            Some(share) if self.in_table => format!(" style=\"width: {:.0}px\"", COLUMN_WIDTH * share),
+            Some(share) => format!(" style=\"width: {:.1}%\"", 100.0 * share),
+            None => String::new(),
+        };
         let data = match self.moved && image.format == ImageFormat::Svg {
             true => format!(",{}", percent_encode(&image.bytes, NOT_IN_ADDRESS)),
             false => format!(";base64,{}", BASE64_STANDARD.encode(&image.bytes)),

@@ -208,6 +208,7 @@ struct Writer<'a> {
     late_notes: Vec<(usize, &'a [Block])>,
     in_paragraph: bool,
     in_link: bool,
+    in_table: bool,
     /// Writing a heading again, in the contents: no notes, and nothing to focus.
     quoting: bool,
     /// Writing a frame away from the printed setting.
@@ -228,6 +229,7 @@ impl<'a> Writer<'a> {
             late_notes: Vec::new(),
             in_paragraph: false,
             in_link: false,
+            in_table: false,
             quoting: false,
             moved: false,
             controlled: BTreeSet::new(),

@@ -6,7 +6,7 @@ use super::blocks::anchor;
 use super::inlines::shown;
 use super::{Writer, optional, string};
 use crate::document::{Cell, Content, Figure, Inline, Picture, PlotView, Table, plain_text};
-use crate::figure::COLUMN_WIDTH;
+use crate::figure::{COLUMN_MM, COLUMN_WIDTH};
 use crate::fonts::{self, Face};
 
 /// A table of more rows than this may run over a page break.
@@ -57,8 +57,15 @@ impl<'a> Writer<'a> {
 
     fn image(&mut self, bytes: &'a [u8], extension: &str, alt: &str, share: Option<f64>) {
         let name = format!("picture-{}.{extension}", self.manuscript.files.len());
-        let width = share.map_or("auto".into(), |share| format!("{:.2}%", 100.0 * share));
-        self.push(format!("image({}, alt: {}, width: {width})", string(&name), string(alt)));
+        let image = |width: &str| format!("image({}, alt: {}, width: {width})", string(&name), string(alt));
+        self.push(match share {
+            // A percentage would be one of the table's cell, and not of the column.
+            Some(share) if self.in_table => {
+                format!("layout(room => {})", image(&format!("calc.min(room.width, {:.1}mm)", COLUMN_MM * share)))
+            }
+            Some(share) => image(&format!("{:.2}%", 100.0 * share)),
+            None => image("auto"),
+        });
         self.manuscript.files.push((name, bytes));
     }
 
@@ -152,11 +159,13 @@ impl<'a> Writer<'a> {
     }
 
     fn cells(&mut self, cells: impl IntoIterator<Item = &'a Cell>) {
+        let was_in_table = std::mem::replace(&mut self.in_table, true);
         for cell in cells {
             self.push("[");
             self.inlines(&cell.content);
             self.push(if cell.pad > 0.0 { format!("#h({:.3}em)], ", cell.pad) } else { "], ".into() });
         }
+        self.in_table = was_in_table;
         self.push("\n");
     }
 }

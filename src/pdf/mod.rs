@@ -69,6 +69,7 @@ impl<'a> Manuscript<'a> {
             in_link: false,
             quoting: false,
             in_note: false,
+            in_table: false,
             share: 1.0,
             undrawable: materials.glyphs.forgiven(),
         };
@@ -150,6 +151,7 @@ struct Writer<'a> {
     /// Writing a heading, which typst repeats in the contents: no notes and no links.
     quoting: bool,
     in_note: bool,
+    in_table: bool,
     /// How much of the column's width there is to write in.
     share: f64,
     /// The characters that no font has, and that have a stand-in.

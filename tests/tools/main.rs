@@ -10,6 +10,7 @@ mod formulas;
 #[path = "../product/notes.rs"]
 mod notes;
 mod oracle;
+mod pictures;
 mod play;
 mod programs;
 mod python;

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 
+use super::Binder;
 use super::layout::{self, Layout};
-use super::{Binder, pictures};
 use crate::cache::Key;
 use crate::cells::{Channel, Dial, Movement, Output};
 use crate::document::Materials;
 use crate::document::syntax::read_output;
 use crate::document::syntax::tree::Cell;
 use crate::document::tree::{Block, Content, Figure, Picture, plain_text};
+use crate::figure::COLUMN_WIDTH;
 use crate::findings::{Image, ImageFormat, Value, ValuePath};
 use crate::project::{Control, Readout, Shows, Stop};
 use crate::source::{Diagnostics, Flavour, Located, Span, Splice};
@@ -96,7 +97,7 @@ impl Binder<'_> {
                     blocks.push(figure(Content::Picture(Picture {
                         image: Arc::new(Image { format: *format, bytes }),
                         alt: alt.map_or(self.materials.words.get("figure"), String::as_str).to_owned(),
-                        width: manner.width.or(width.map(|pixels| (pixels / pictures::COLUMN_PIXELS).clamp(0.01, 1.0))),
+                        width: manner.width.or(width.map(|pixels| (pixels / COLUMN_WIDTH).clamp(0.01, 1.0))),
                         drawn_by: None,
                         file: None,
                     })));

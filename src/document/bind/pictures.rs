@@ -7,6 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use super::attributes::Attributes;
 use super::{Binder, links};
 use crate::document::tree::Picture;
+use crate::figure::{COLUMN_MM, COLUMN_WIDTH};
 use crate::findings::{Image, ImageFormat, parse_svg};
 use crate::source::{self, Located, Result, Span};
 
@@ -41,12 +42,16 @@ impl Binder<'_> {
     }
 }
 
-pub const COLUMN_PIXELS: f64 = 660.0;
-
 pub fn width(attributes: &Attributes) -> Result<Option<f64>> {
     /// The column's width in each unit.
-    const UNITS: [(&str, f64); 6] =
-        [("%", 100.0), ("px", COLUMN_PIXELS), ("in", 5.2), ("cm", 13.2), ("mm", 132.0), ("", COLUMN_PIXELS)];
+    const UNITS: [(&str, f64); 6] = [
+        ("%", 100.0),
+        ("px", COLUMN_WIDTH),
+        ("in", COLUMN_MM / 25.4),
+        ("cm", COLUMN_MM / 10.0),
+        ("mm", COLUMN_MM),
+        ("", COLUMN_WIDTH),
+    ];
 
     let Some(width) = attributes.get("width") else { return Ok(None) };
     let share =
