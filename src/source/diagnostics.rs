@@ -12,6 +12,8 @@ const MOST_SHOWN: usize = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
+    /// A warning that `--strict` lets pass, since released projects that earn it must go on building.
+    Advice,
     Warning,
     Error,
 }
@@ -102,15 +104,15 @@ impl Diagnostics {
 
     pub fn report(&self) -> Report {
         let entries = self.entries();
-        let shown = |severity: Severity, noun: &str, render: fn(&Error) -> String| {
-            let found = entries.iter().filter(|(found, _)| *found == severity).collect_vec();
+        let shown = |severities: &[Severity], noun: &str, render: fn(&Error) -> String| {
+            let found = entries.iter().filter(|(found, _)| severities.contains(found)).collect_vec();
             let rest = found.len().saturating_sub(MOST_SHOWN);
             let count = (rest > 0).then(|| format!("… and {rest} more {noun}{}.", if rest == 1 { "" } else { "s" }));
             found.iter().take(MOST_SHOWN).map(|(_, error)| render(error)).chain(count).collect()
         };
         Report {
-            warnings: shown(Severity::Warning, "warning", Error::as_warning),
-            errors: shown(Severity::Error, "error", Error::to_string),
+            warnings: shown(&[Severity::Advice, Severity::Warning], "warning", Error::as_warning),
+            errors: shown(&[Severity::Error], "error", Error::to_string),
         }
     }
 }

@@ -63,6 +63,7 @@ fn a_released_theme_sets_the_notes() {
     let project = Scratch::released("theme");
     let built = project.run(&["build", "--strict"]).succeeds();
     assert!(!built.stdout.contains("moved"), "{}", built.stdout);
+    assert_contains(&built.stderr, &["warning: this picture has no alt text"]);
     project.both_show("one", &["Figure 1.1. The fit, with 688 steps.", "Theorem 1.1 Named", "Solution 1.1"]);
     assert_contains(&project.texts("one")[1], &["Ourownfooter"]);
     let page = project.read("report/one.html");

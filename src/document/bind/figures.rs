@@ -12,7 +12,7 @@ use crate::document::tree::{Block, Content, Figure, Inline, Picture, PlotView, S
 use crate::document::walk::{Node, walk_blocks};
 use crate::findings::Findings;
 use crate::project::{Readout, Run};
-use crate::source::{Error, Result, Span, did_you_mean};
+use crate::source::{Error, Result, Severity, Span, did_you_mean};
 
 impl<'a> Binder<'a> {
     /// `is_alone` says that nothing but images stands in its paragraph.
@@ -38,7 +38,8 @@ impl<'a> Binder<'a> {
             && !["plot:", "table:", "image:"].iter().any(|kind| url.starts_with(kind))
         {
             let warning = span.error("this picture has no alt text");
-            self.sink.warn(warning.hint("describe it in a caption, `fig-alt` or `alt`, for readers who cannot see it"));
+            let hint = "describe it in a caption, `fig-alt` or `alt`, for readers who cannot see it";
+            self.sink.add(Severity::Advice, warning.hint(hint));
         }
         let content = match url.split_once(':') {
             Some(("plot", names)) => self.plot(names, &attributes, alt, &span)?,
