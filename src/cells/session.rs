@@ -53,6 +53,10 @@ impl<'a> Session<'a> {
             _ => self.widgets.capturing(&parent).unwrap_or(&mut shown).take(&kind, &content),
         };
         self.kernel.request(kind, content, self.project.cells.timeout, hear)?;
+        // A kernel only passes the wish on to its client, and runs the rest of the cell.
+        if reply["payload"].as_array().into_iter().flatten().any(|payload| payload["source"] == "ask_exit") {
+            return Err(Error::new("this cell asks the kernel to quit"));
+        }
         if reply["status"] == "error" && shown.exception.is_none() {
             shown.raise(&reply);
         }

@@ -108,6 +108,7 @@ fn a_hang_a_dead_kernel_input_and_an_interrupt_leave_no_process_and_the_last_rep
     for (code, cause) in [
         ("while True: print(1)", "timed out after 5 s"),
         ("os._exit(3)", "the kernel died"),
+        ("exit()", "asks the kernel to quit"),
         ("input()", "nobody is there"),
     ] {
         project.write("one.qmd", cell(&format!("{start}{code}")));
@@ -151,9 +152,12 @@ fn r_runs_with_figures_values_and_sliders() {
     project.both_show("one", &["Figure 1.1", "Sum 6, half 1.5", "<dbl>"]);
     assert_contains(&crate::cells_frames::frames(&project)[0][1].to_string(), &[">10<", "--set n=4"]);
     project.run(&["build", "--locked"]).succeeds();
-    for (code, cause) in
-        [("stop('no good')", "no good"), ("readline()", "nobody is there"), ("base::quit('no')", "the kernel died")]
-    {
+    for (code, cause) in [
+        ("stop('no good')", "no good"),
+        ("readline()", "nobody is there"),
+        ("quit('no')", "asks the kernel to quit"),
+        ("tools::pskill(Sys.getpid(), 9)", "the kernel died"),
+    ] {
         project.write("one.qmd", format!("```{{r}}\n{code}\n```"));
         project.run(&HTML).exits(2, &[cause]);
     }
