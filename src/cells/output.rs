@@ -139,7 +139,6 @@ pub fn choose(bundle: &Json, metadata: &Json) -> Option<Output> {
     let [html, markdown, latex] = ["text/html", "text/markdown", "text/latex"].map(form);
     let plain = form("text/plain").filter(|text| !text.trim().is_empty());
     let is_described = plain.as_ref().is_some_and(|text| !BARE_OBJECT.is_match(text));
-
     let has_script = html.as_ref().is_some_and(|html| html.contains("<script"));
     // R offers every vector in all these forms, and its users know the plain one.
     let is_r_value = html.is_some() && markdown.is_some() && latex.is_some() && is_described;

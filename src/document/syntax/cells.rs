@@ -106,7 +106,6 @@ impl Reader<'_> {
         let code = text.slice(start..text.trim_end().len().max(start));
         let span = if code.is_empty() { whole.clone() } else { code.whole_span() };
         // A caption may hold tags.
-
         let options_end = if code.is_empty() { whole.range.end - 1 } else { span.range.start };
         self.log.verbatim.extend([whole.range.start..info.whole_span().range.end, options_end..whole.range.end]);
 
