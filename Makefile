@@ -2,7 +2,7 @@ COMPANION := target/release/companion
 TOOLS := target/tools
 PYTHON_BIN := $(CURDIR)/$(TOOLS)/python/bin
 
-.PHONY: report test test-full lint bench binary typst
+.PHONY: report test test-full lint bench pictures binary typst
 
 ## Run every experiment, check it, and publish figures/ and report/.
 report: typst
@@ -14,7 +14,7 @@ test:
 	target/debug/companion setup
 	cargo test --locked
 
-## The tests that also need Python, R, Node.js, Chromium, poppler and qpdf. They run the optimised binary.
+## The tests that also need Python, R, Node.js, Chromium, pdflatex, poppler and qpdf. They run the optimised binary.
 test-full: export PATH := $(PYTHON_BIN):$(PATH)
 test-full: report $(TOOLS)/python/installed tests/browser/node_modules
 	COMPANION="$(COMPANION)" cargo test --locked --test tools
@@ -38,6 +38,10 @@ lint: $(TOOLS)/python/installed tests/browser/node_modules
 bench: export PATH := $(PYTHON_BIN):$(PATH)
 bench: report $(TOOLS)/python/installed tests/browser/node_modules $(TOOLS)/python/jupyter
 	python3 benches/bench.py $(COMPANION)
+
+## The README's pictures, taken from the slides.
+pictures: report tests/browser/node_modules
+	cd tests/browser && node pictures.mjs
 
 binary:
 	cargo build --release --locked

@@ -127,15 +127,19 @@ class Bench:
         return theirs[1]
 
     def our_book(self, quarto: Cost | None) -> None:
-        build: list[str | Path] = [self.companion, "build"]
+        build: list[str | Path] = [self.companion, "build", "--format", "html,pdf"]
         cold = repeated(lambda: timed(build, self.own_chapters()), TRIALS)
+        every = repeated(lambda: timed([self.companion, "build"], self.own_chapters()), TRIALS).seconds
+        result = f"{duration(every)}: {every / cold.seconds:.2f}× HTML and PDF"
+        row("our two chapters, all six formats, cold", result, "under 3×", every < 3 * cold.seconds)
         met = cold.seconds < quarto.seconds if quarto else None
         row("our two chapters, all frames, cold", duration(cold.seconds), "under Quarto's no-change build", met)
         together = peak_family_megabytes(build, self.own_chapters())
         memory = f"{together:.0f} MB with typst; largest process {cold.megabytes:.0f} MB"
         row("the same, peak memory", memory, "under 300 MB", max(together, cold.megabytes) < 300)
 
-        folder, html = self.own_chapters(), [*build, "--format", "html"]
+        html: list[str | Path] = [self.companion, "build", "--format", "html"]
+        folder = self.own_chapters()
         timed(html, folder)
 
         def reword() -> Cost:
@@ -149,6 +153,18 @@ class Bench:
         one, two = (median(costs).seconds for costs in zip(*pairs, strict=True))
         result = f"{duration(one)} to {duration(two)}: {one / two:.2f}×"
         row("experiments and figures, 2 threads against 1", result, "1.7×", one / two >= 1.7)
+
+    def long_site(self) -> Path:
+        """Of thirty chapters: fifteen copies of our two, each copy with ids of its own."""
+        folder = self.own_chapters()
+        (folder / "chapters").mkdir()
+        for copy, name in itertools.product(range(15), ("downhill", "natural-gradient")):
+            text = (folder / f"templates/{name}.md").read_text()
+            text = re.sub(r"([#@](?:sec|fig|tbl|eq|exr))-", rf"\1-{copy}-", text)
+            (folder / f"chapters/{copy:02}-{name}.md").write_text(text)
+        edit(folder / "companion.toml", '"templates/downhill.md", "templates/natural-gradient.md"', '"chapters"')
+        timed([self.companion, "build", "--format", "site"], folder)
+        return folder / "report/site"
 
     def growth(self) -> None:
         def cold(name: str, factor: int) -> Cost:
@@ -191,8 +207,10 @@ def main() -> None:
         cell_frames.report(bench.companion, bench.folder)
         bench.growth()
         bench.experiments()
-    print(flush=True)
-    subprocess.run(["node", "budgets.mjs"], cwd=REPOSITORY / "tests/browser", check=True)
+        site = bench.long_site()
+        print(flush=True)
+        for script in ["budgets.mjs"], ["site-budgets.mjs", str(site)]:
+            subprocess.run(["node", *script], cwd=REPOSITORY / "tests/browser", check=True)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ mod figure;
 mod findings;
 mod fonts;
 mod html;
+mod latex;
 mod math;
 mod number;
 mod numerics;

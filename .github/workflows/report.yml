@@ -22,5 +22,7 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: notes
-          path: report/**/*.pdf
+          path: |
+            report/**/*.pdf
+            !report/**/site/**
           if-no-files-found: error

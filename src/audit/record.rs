@@ -15,6 +15,8 @@ const FORMAT: u32 = 2;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct Name {
+    /// Empty for a value of the LaTeX package.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     chapter: String,
     /// The expression as written, filters included.
     value: String,
@@ -53,6 +55,8 @@ struct Stored {
     numbers: serde_json::Value,
     #[serde(default)]
     indirect: serde_json::Value,
+    #[serde(default)]
+    latex: serde_json::Value,
 }
 
 impl Stored {
@@ -97,6 +101,8 @@ impl List {
 pub struct Record {
     numbers: List,
     indirect: List,
+    /// The values of the LaTeX package, if the project has one.
+    latex: Option<List>,
     checks: BTreeSet<Check>,
 }
 
@@ -121,7 +127,16 @@ impl Record {
             source: reference.source.clone(),
             passed: *passed,
         };
-        Self { numbers, indirect, checks: verdicts.iter().map(check).collect() }
+        Self { numbers, indirect, latex: None, checks: verdicts.iter().map(check).collect() }
+    }
+
+    pub fn add_latex(&mut self, values: &[Printed]) {
+        self.latex.get_or_insert_default().add("", values);
+    }
+
+    /// Whether the record in place has the values of a LaTeX package.
+    pub fn lists_latex(root: &Path) -> bool {
+        Stored::read(root).is_some_and(|stored| stored.latex.is_array())
     }
 
     pub fn to_json(&self) -> String {
@@ -136,18 +151,20 @@ impl Record {
     fn to_json_in(&self, format: u32) -> String {
         let (numbers, checks) = (self.numbers.to_json(), array(self.checks.iter()));
         let indirect = if format > 1 { format!("\"indirect\": {},\n", self.indirect.to_json()) } else { String::new() };
-        format!("{{\n\"format\": {format},\n\"numbers\": {numbers},\n{indirect}\"checks\": {checks}\n}}\n")
+        let latex = self.latex.iter().map(|values| format!("\"latex\": {},\n", values.to_json())).join("");
+        format!("{{\n\"format\": {format},\n\"numbers\": {numbers},\n{indirect}{latex}\"checks\": {checks}\n}}\n")
     }
 
     /// Compares with the record in place. One that is missing or damaged has nothing to compare; a newer one is kept safe.
     pub fn moved_since(&self, root: &Path) -> Result<Vec<Moved>> {
-        let Some(Stored { format, numbers, indirect }) = Stored::read(root) else { return Ok(Vec::new()) };
+        let Some(Stored { format, numbers, indirect, latex }) = Stored::read(root) else { return Ok(Vec::new()) };
         if format > FORMAT {
             let error =
                 Error::new(format!("{NUMBERS_FILE} has format {format}, and this companion knows format {FORMAT}"));
             return Err(error.hint("upgrade companion, or delete the file"));
         }
         let moved = self.numbers.moved_since(numbers).chain(self.indirect.moved_since(indirect));
+        let moved = moved.chain(self.latex.as_ref().map(|values| values.moved_since(latex)).into_iter().flatten());
         Ok(moved.sorted_by_key(|moved| (moved.span.source.name.clone(), moved.span.range.start)).collect())
     }
 }

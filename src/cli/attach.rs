@@ -9,7 +9,7 @@ use crate::pipeline::{self, Built, Goal, Options};
 use crate::project::BOOK_PDF;
 use crate::project::Project;
 use crate::publish::{Ledger, Owned, REPORT, STUDENT_REPORT};
-use crate::source::{Error, Result, did_you_mean};
+use crate::source::{Error, Result};
 use crate::write::{HTML, PDF};
 
 #[derive(clap::Args)]
@@ -33,7 +33,8 @@ pub struct Arguments {
 pub fn execute(root: &Path, arguments: &Arguments) -> Result<Outcome> {
     let [lecture, output] = [&arguments.lecture, &arguments.output].map(|path| from_here(root.join(path)));
     let project = Project::load(root, crate::experiments::ALL)?;
-    let volume = arguments.chapter.as_ref().map_or(Ok(BOOK_PDF.to_owned()), |written| chapter(&project, written))?;
+    let volume =
+        arguments.chapter.as_ref().map_or(Ok(BOOK_PDF.to_owned()), |written| project.chapter_called(written))?;
     attach::check(&lecture, &output)?;
     check_overwrite(&output, "pdf", b"%PDF")?;
     if let Some(name) = Owned::of(root, &Ledger::read(root)).name_of(&output) {
@@ -41,7 +42,8 @@ pub fn execute(root: &Path, arguments: &Arguments) -> Result<Outcome> {
     }
 
     let student = arguments.edition == Edition::Student;
-    let options = Options { formats: vec![HTML, PDF], student, cache: true, strict: false, goal: Goal::Publish };
+    let options =
+        Options { formats: vec![HTML, PDF], chapter: None, student, cache: true, strict: false, goal: Goal::Publish };
     let (built, _) = arguments.threads.diagnose(|progress, sink| pipeline::build(root, &options, progress, sink));
     if let Built::ChecksFailed(verdicts) = built.ok_or_else(Error::reported)? {
         return Ok(failed_checks(&verdicts));
@@ -54,19 +56,4 @@ pub fn execute(root: &Path, arguments: &Arguments) -> Result<Outcome> {
 /// `path` without a leading `./`, as the user typed it.
 fn from_here(path: PathBuf) -> PathBuf {
     path.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty()).map(Path::to_owned).unwrap_or(path)
-}
-
-/// The name of the chapter that `written` gives by that name or by its file.
-fn chapter(project: &Project, written: &str) -> Result<String> {
-    let names = || project.chapters.iter().map(|chapter| chapter.name.clone());
-    let found = [
-        project.chapter_name(written),
-        written.to_owned(),
-        Path::new(written).file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-    ]
-    .into_iter()
-    .find(|name| names().any(|known| known == *name));
-    found.ok_or_else(|| {
-        Error::new(format!("there is no chapter `{written}`")).maybe_hint(did_you_mean(written, names()))
-    })
 }

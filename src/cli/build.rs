@@ -11,13 +11,16 @@ use crate::check::Verdict;
 use crate::pipeline::{self, Built, Goal, Options, Summary};
 use crate::publish::{Content, FIGURES};
 use crate::source::{Error, Result};
-use crate::write::{FORMATS, Format};
+use crate::write::{FORMATS, Format, is_entrance};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The outputs to make; html alone needs no typst
-    #[arg(long, value_delimiter = ',', default_values = ["html", "pdf"], value_parser = formats())]
+    /// The outputs to make; html alone needs no typst [default: `formats` in companion.toml, or html,pdf]
+    #[arg(long, value_delimiter = ',', value_parser = formats())]
     format: Vec<Format>,
+    /// Make only the files of this chapter
+    #[arg(long, value_name = "NAME")]
+    chapter: Option<String>,
     /// `student` also writes report/student/, without solutions
     #[arg(long, default_value = "full")]
     edition: Edition,
@@ -48,6 +51,7 @@ pub enum Edition {
 pub fn execute(root: &Path, arguments: &Arguments) -> Result<Outcome> {
     let options = Options {
         formats: arguments.format.clone(),
+        chapter: arguments.chapter.clone(),
         strict: arguments.strict,
         student: arguments.edition == Edition::Student,
         cache: !arguments.no_cache && !arguments.locked,
@@ -104,11 +108,16 @@ fn published(root: &Path, summary: &Summary, started: Instant) -> String {
     });
     let figures = outputs.iter().filter(|output| output.name.starts_with(FIGURES)).count();
     let pages = outputs.iter().filter(|output| output.recipe.is_some() && !matches!(output.content, Content::Skipped));
+    let pages = pages.filter(|page| is_entrance(&page.name));
     let path = |name: &str| root.join(name).strip_prefix(".").map_or(root.join(name), Path::to_owned);
     format!(
         "{}{}{}{} ({} computed, {} cached), {}, {} passed, in {:.2} s.\n{}\n{}",
         moved(summary),
-        removed.iter().map(|name| format!("Removed {name}, which is out of date.\n")).join(""),
+        removed
+            .iter()
+            .filter(|name| is_entrance(name))
+            .map(|it| format!("Removed {it}, which is out of date.\n"))
+            .join(""),
         cells.unwrap_or_default(),
         counted(*runs, "run"),
         computed.len(),

@@ -10,7 +10,7 @@ use crate::project::{PROJECT_FILE, Project};
 use crate::publish::{REPORT, STUDENT_REPORT};
 use crate::serve::{Preview, Watcher, listen};
 use crate::source::Result;
-use crate::write::HTML;
+use crate::write::{HTML, SLIDES_PREVIEW};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -32,7 +32,7 @@ pub fn execute(root: &Path, arguments: &Arguments) -> Result<Outcome> {
     }
     let preview = Preview::default();
     let address = listen(arguments.port, preview.clone())?;
-    print(&format!("Previewing at http://{address}/ until you press Ctrl-C.\n"))?;
+    print(&format!("Previewing at http://{address}/ until you press Ctrl-C. The slides are under /slides/.\n"))?;
     let mut watcher = Watcher::new(root);
     loop {
         rebuild(root, arguments, &preview);
@@ -42,7 +42,14 @@ pub fn execute(root: &Path, arguments: &Arguments) -> Result<Outcome> {
 
 fn rebuild(root: &Path, arguments: &Arguments, preview: &Preview) {
     let student = arguments.edition == Edition::Student;
-    let options = Options { formats: vec![HTML], student, cache: true, strict: false, goal: Goal::Preview };
+    let options = Options {
+        formats: vec![HTML, SLIDES_PREVIEW],
+        chapter: None,
+        student,
+        cache: true,
+        strict: false,
+        goal: Goal::Preview,
+    };
     let started = Instant::now();
     preview.begin();
     let (built, sink) = arguments.threads.diagnose(|progress, sink| pipeline::build(root, &options, progress, sink));

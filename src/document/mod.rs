@@ -1,12 +1,16 @@
-//! From a chapter's source to the one tree that both outputs are written from.
+//! From a chapter's source to the one tree that every output is written from.
 //!
 //! `syntax` reads the Markdown and `template` the tags, before anything has run. `bind` puts in what the runs found,
-//! and `resolve` numbers and links one edition.
+//! `resolve` numbers and links one edition, and `extract` takes from it the notes, a deck or a sheet.
 
+mod audience;
 mod bind;
+mod extract;
 mod glyphs;
+mod passages;
 mod printed;
 mod resolve;
+mod slide;
 mod syntax;
 mod table;
 mod template;
@@ -21,14 +25,18 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
+pub use audience::{Audience, Edition, Medium};
 pub use bind::MovingCell;
+pub use extract::for_medium;
 use glyphs::Glyphs;
 pub use glyphs::STAND_IN;
-pub use printed::{Address, Format, Origin, Piece, Printed, Shown};
-pub use resolve::{for_medium, resolve};
+pub use passages::{Passage, passages};
+pub use printed::{Address, EXACT_INTEGERS, Format, Origin, Piece, Printed, Shown};
+pub use resolve::resolve;
+pub use slide::{Room, SLIDE_WIDTH, Slide, SlideKind};
 use syntax::ChapterText;
 pub use syntax::Syntax;
-pub use table::{Cell, Table, TableView};
+pub use table::{Alignment, Cell, Table, TableView};
 pub use tree::*;
 use words::Words;
 

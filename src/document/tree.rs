@@ -1,12 +1,14 @@
-//! The one tree from which both HTML and PDF are written.
+//! The one tree from which every output is written.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::audience::Audience;
 use super::bind::MovingCell;
 use super::printed::{Printed, Shown};
+use super::slide::{Room, Slide};
 use super::table::{Alignment, Table, TableView};
 use crate::cells::Channel;
 use crate::findings::Image;
@@ -22,6 +24,8 @@ pub struct Chapter {
     pub part: Option<Heading>,
     /// Whether its title says so; when the book is resolved, also whether the project lists it as one.
     pub is_appendix: bool,
+    /// False if its title is marked `.no-slide`.
+    pub has_slides: bool,
     pub blocks: Vec<Block>,
     /// The list of references and the table of checks.
     pub back_matter: Vec<Block>,
@@ -87,6 +91,8 @@ pub enum Block {
     /// A place that links can point to.
     Anchor(Label),
     Bibliography(Vec<ListedWork>),
+    /// A deck is a list of these. Before that, it is one that the author wrote.
+    Slide(Box<Slide>),
 }
 
 #[derive(Clone, Default)]
@@ -309,6 +315,8 @@ pub struct PlotView {
     pub multiples: Vec<(String, usize)>,
     /// How many figures as wide as this one fit across the column; set when the book is resolved.
     pub across: usize,
+    /// On a slide, what there is to fill.
+    pub room: Option<Room>,
 }
 
 #[derive(Clone)]
@@ -343,36 +351,6 @@ impl Environment {
     pub fn is_solution(&self) -> bool {
         self.kind == "solution"
     }
-}
-
-/// The outputs in which a stretch of text appears.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Audience {
-    pub html: bool,
-    pub pdf: bool,
-    pub full: bool,
-    pub student: bool,
-}
-
-impl Audience {
-    pub const EVERYONE: Self = Self { html: true, pdf: true, full: true, student: true };
-
-    pub fn includes(self, edition: Edition) -> bool {
-        (self.html || self.pdf) && if edition == Edition::Student { self.student } else { self.full }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Edition {
-    Full,
-    Student,
-}
-
-/// Whether an output is read on a screen or in print.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Medium {
-    Html,
-    Pdf,
 }
 
 /// Inline content as plain text, for titles and alt text.

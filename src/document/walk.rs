@@ -1,6 +1,7 @@
 //! Visits every node of a chapter in reading order.
 
-use super::tree::{Audience, Block, Chapter, Content, Figure, Inline};
+use super::Audience;
+use super::tree::{Block, Chapter, Content, Figure, Inline};
 
 pub enum Node<'a> {
     Block(&'a mut Block),
@@ -17,6 +18,8 @@ pub struct Place {
     pub withheld: bool,
     /// Shown in HTML only or in the PDF only.
     pub one_medium: bool,
+    /// Left out of the notes.
+    pub slides_only: bool,
     /// Inside a list, a box or the like.
     pub nested: bool,
 }
@@ -24,7 +27,8 @@ pub struct Place {
 impl Place {
     fn within(self, audience: Audience) -> Self {
         let one_medium = self.one_medium || audience.html != audience.pdf;
-        Self { withheld: self.withheld || audience.student != audience.full, one_medium, ..self }
+        let slides_only = self.slides_only || !audience.notes;
+        Self { withheld: self.withheld || audience.student != audience.full, one_medium, slides_only, ..self }
     }
 
     fn nested(self) -> Self {
@@ -71,6 +75,11 @@ fn blocks(list: &mut Vec<Block>, place: Place, visit: &mut Visit<'_>) {
                 blocks(&mut environment.blocks, place, visit);
             }
             Block::Figure(content) => figure(content, place, visit),
+            Block::Slide(slide) => {
+                inlines(&mut slide.title, place, visit);
+                blocks(&mut slide.blocks, place.nested(), visit);
+                blocks(&mut slide.notes, place.nested(), visit);
+            }
             Block::Code(_)
             | Block::Output(..)
             | Block::Notice(_)

@@ -17,7 +17,7 @@ use super::Drawer;
 use super::view::{Subject, View};
 use crate::cache::Key;
 use crate::document::{Materials, PlotView, Printed, Shown, Table, TableView};
-use crate::figure::{self, Layout};
+use crate::figure::{self, Canvas, Layout};
 use crate::findings::{Findings, Value, Values};
 use crate::progress::Progress;
 use crate::project::{Run, RunKind};
@@ -194,11 +194,13 @@ impl<'a> ViewDrawer<'a> {
         let (mut layout, mut csv) = (None, None);
         if let Subject::Plot(plots) = &view.subject {
             let printed = drawer.plot(plots, None)?;
-            layout = plots
-                .live
-                .then(|| Layout::narrowed(&printed, plots.across, &drawer.materials.typesetter))
-                .transpose()?;
-            csv = Some(figure::csv(&printed));
+            let typesetter = &drawer.materials.typesetter;
+            let lay_out = || match plots.room {
+                Some(room) => Canvas::new(room.width, room.height, false).layout(&printed, typesetter),
+                None => Layout::narrowed(&printed, plots.across, typesetter),
+            };
+            layout = plots.live.then(lay_out).transpose()?;
+            csv = plots.room.is_none().then(|| figure::csv(&printed));
         }
         Ok(Self { view, drawer, markup, layout, csv, seen: Mutex::default() })
     }

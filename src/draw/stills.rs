@@ -7,8 +7,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Drawer;
-use crate::document::{Chapter, PlotView};
-use crate::figure::{self, Drawing, Layout};
+use crate::document::{Chapter, PlotView, Room};
+use crate::figure::{self, COLUMN_WIDTH, Canvas, Drawing, Layout};
+use crate::runner::Frame;
 use crate::source::{Diagnostics, Result, Span, all};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -25,12 +26,23 @@ pub struct Sheet {
     pub whole: Svg,
 }
 
+impl Sheet {
+    /// In rows no wider than `column`, to be shown `zoom` times as large as it is drawn.
+    fn within(drawing: &Drawing, column: f64, zoom: f64) -> Self {
+        let panels = drawing.panels.iter().map(|panel| Svg {
+            width: if zoom == 1.0 { panel.width } else { (zoom * panel.width).floor() },
+            text: panel.svg(),
+        });
+        Self {
+            panels: panels.collect(),
+            whole: Svg { width: zoom * drawing.size(column).0, text: drawing.standalone(column) },
+        }
+    }
+}
+
 impl From<&Drawing> for Sheet {
     fn from(drawing: &Drawing) -> Self {
-        let panels: Vec<Svg> =
-            drawing.panels.iter().map(|panel| Svg { width: panel.width, text: panel.svg() }).collect();
-        let (width, _) = drawing.size();
-        Self { panels, whole: Svg { width, text: drawing.standalone() } }
+        Self::within(drawing, COLUMN_WIDTH, 1.0)
     }
 }
 
@@ -61,21 +73,44 @@ pub fn blank_stills(chapters: &[Chapter]) -> Stills {
 
 impl Drawer<'_> {
     /// Draws each plot once, however often it is shown. One that cannot be drawn is reported, and left out.
-    pub fn stills<'a>(&self, chapters: impl Iterator<Item = &'a Chapter>, sink: &Diagnostics) -> Stills {
-        let views = chapters.flat_map(|chapter| &chapter.inventory.plots).collect_vec();
+    pub fn stills(&self, views: &[(PlotView, Span)], sink: &Diagnostics) -> Stills {
         let first_shown: BTreeMap<_, _> = views.iter().rev().map(|(view, span)| (&view.plots, span)).collect();
         let still = |(view, span): &(PlotView, Span)| {
             let run = &self.materials.project.runs[&view.run];
             let settings = view.multiples.iter().map(|(_, frame)| run.frame(*frame)).collect_vec();
             let key = self.key("still", view.plots.iter().map(|(run, _)| run), &(view, settings));
             let plot = format!("plot `{}`", view.address());
-            let drawn = self.cache.get_or_compute(key, || self.still(view));
+            let drawn = self
+                .cache
+                .get_or_compute(key, || view.room.map_or_else(|| self.still(view), |room| self.for_slide(view, room)));
             let still = sink.accept(drawn.map_err(|error| error.within(&plot).at(span)))?;
             still.warnings.iter().for_each(|warning| sink.warn(first_shown[&view.plots].error(warning).within(&plot)));
             Some((view.clone(), still))
         };
-        let distinct = views.iter().copied().sorted_by_key(|(view, _)| view).dedup_by(|a, b| a.0 == b.0).collect_vec();
+        let distinct = views.iter().sorted_by_key(|(view, _)| view).dedup_by(|a, b| a.0 == b.0).collect_vec();
         distinct.into_par_iter().with_max_len(1).filter_map(still).collect()
+    }
+
+    /// The author may not have chosen these settings, so one that has no such plot is passed over.
+    fn for_slide(&self, view: &PlotView, room: Room) -> Result<Still> {
+        let (typesetter, run) = (&self.materials.typesetter, &self.materials.project.runs[&view.run]);
+        let (printed, canvas) =
+            (self.plot(view, None)?, Canvas::new(room.width, room.height, !view.multiples.is_empty()));
+        let setting = |(title, frame): &(String, usize)| {
+            Ok(match self.runner.frame(run, &run.frame(*frame))? {
+                Frame::Computed(computed) => {
+                    self.plot(view, Some(&computed.findings)).ok().map(|it| (title.clone(), it))
+                }
+                Frame::Refused(_) => None,
+            })
+        };
+        let settings: Vec<_> = all(view.multiples.par_iter().map(setting).collect::<Vec<_>>())?;
+        let (settings, (first, count)) = (settings.into_iter().flatten().collect_vec(), room.panels);
+        let drawing = match settings.is_empty() {
+            true => canvas.layout(&printed, typesetter)?.draw(&printed, typesetter)?,
+            false => canvas.multiples(&printed, &settings, first..first + count, typesetter)?,
+        };
+        Ok(Still { printed: Sheet::within(&drawing, canvas.width, canvas.zoom), ..Still::default() })
     }
 
     fn still(&self, view: &PlotView) -> Result<Still> {

@@ -22,7 +22,7 @@ pub(super) enum Subject {
 
 pub fn plot_id(view: &PlotView) -> String {
     let narrowed = if view.across > 1 { format!("-{}", view.across) } else { String::new() };
-    format!("frames-{}{narrowed}", Key::of("plot", &(&view.plots, view.live)))
+    format!("frames-{}{narrowed}", Key::of("plot", &(&view.plots, view.live, view.room)))
 }
 
 pub fn table_id(view: &TableView) -> String {
@@ -30,6 +30,17 @@ pub fn table_id(view: &TableView) -> String {
 }
 
 impl PlotView {
+    /// At least one plot, at the printed setting and at the width of the notes.
+    pub fn still(plots: Vec<(String, String)>) -> Self {
+        let run = plots[0].0.clone();
+        Self { plots, run, live: false, multiples: Vec::new(), across: 1, room: None }
+    }
+
+    /// A slide offers no downloads, so there only a figure that moves needs any.
+    pub fn has_data(&self) -> bool {
+        self.live || self.room.is_none()
+    }
+
     /// As the chapter names it: `a.p+b.q`.
     pub fn address(&self) -> String {
         self.plots.iter().map(|(run, name)| format!("{run}.{name}")).join("+")
@@ -43,7 +54,8 @@ impl PlotView {
 
 impl View {
     pub fn all_in(chapter: &Chapter) -> impl Iterator<Item = Self> {
-        let plots = chapter.inventory.plots.iter().map(|(view, span)| (Subject::Plot(view.clone()), span));
+        let plots = chapter.inventory.plots.iter().filter(|(view, _)| view.has_data());
+        let plots = plots.map(|(view, span)| (Subject::Plot(view.clone()), span));
         let tables = chapter.inventory.live_tables.iter().map(|(view, span)| (Subject::Table(view.clone()), span));
         plots.chain(tables).map(|(subject, span)| Self { subject, span: span.clone() })
     }

@@ -100,7 +100,8 @@ fn plot(chart: Chart, eigenvalues: &[f64]) -> Plot {
     };
     let (whole, layers) = (curves(WHOLE), curves(LAYERS));
     let named = |layer: Layer, i: usize, name: &str| if i == 0 { layer.label(name) } else { layer };
-    let marked = eigenvalues.iter().filter(|&&value| value > 0.0).map(|&value| (chart.u.abs(), value));
+    let marked =
+        eigenvalues.iter().filter(|&&value| value > 0.0 && chart.u != 0.0).map(|&value| (chart.u.abs(), value));
     Plot::new(Axis::log("$u$").range(libm::exp10(-f64::from(DECADES)), 1.0), Axis::log("eigenvalue").range(LOWEST, 1e4))
         .legend(Legend::Above)
         .layers(whole.iter().enumerate().map(|(i, curve)| named(NATURAL.line(curve.clone()), i, "Fisher matrix $G$")))

@@ -22,7 +22,7 @@ pub const EDGE: f64 = 4.0;
 const BAR_GAP: f64 = 10.0;
 const BAR_WIDTH: f64 = 11.0;
 /// No side of a frame is shorter.
-const SHORTEST: f64 = 64.0;
+pub const SHORTEST: f64 = 64.0;
 /// A label of the y axis up to this many em long is not turned on its side.
 const UPRIGHT_LABEL: f64 = 1.25;
 

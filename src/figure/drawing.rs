@@ -51,12 +51,12 @@ impl Panel {
 }
 
 impl Drawing {
-    /// The panels, wrapped into rows no wider than the text.
-    fn rows(&self) -> Vec<Vec<&Panel>> {
+    /// The panels, wrapped into rows no wider than `column`.
+    fn rows(&self, column: f64) -> Vec<Vec<&Panel>> {
         let mut rows: Vec<Vec<&Panel>> = Vec::new();
         for panel in &self.panels {
             match rows.last_mut() {
-                Some(row) if row_width(row) + panel.width <= COLUMN_WIDTH => row.push(panel),
+                Some(row) if row_width(row) + panel.width <= column => row.push(panel),
                 _ => rows.push(vec![panel]),
             }
         }
@@ -64,19 +64,19 @@ impl Drawing {
     }
 
     /// The width and height of `standalone`, in px.
-    pub fn size(&self) -> (f64, f64) {
-        let rows = self.rows();
+    pub fn size(&self, column: f64) -> (f64, f64) {
+        let rows = self.rows(column);
         (rows.iter().map(|row| row_width(row)).fold(0.0, f64::max), rows.iter().map(|row| row_height(row)).sum())
     }
 
     /// A complete SVG file, on white.
-    pub fn standalone(&self) -> String {
-        let (width, height) = self.size();
+    pub fn standalone(&self, column: f64) -> String {
+        let (width, height) = self.size(column);
         let mut svg =
             format!("<svg xmlns=\"http://www.w3.org/2000/svg\" {}>\n{SIGNATURE}\n", root_attributes(width, height));
         svg += &format!("<rect width=\"{}\" height=\"{}\" fill=\"#fff\"/>\n", units(width), units(height));
         let mut top = 0.0;
-        for row in self.rows() {
+        for row in self.rows(column) {
             let mut left = 0.0;
             for panel in &row {
                 svg += &format!(

@@ -45,20 +45,25 @@ fn checked(plot: &Plot) -> Result<()> {
 
 impl Layout {
     pub fn of(printed: &Plot, typesetter: &Typesetter) -> Result<Self> {
-        Self::with_room_for(printed, &[printed], panel_width(printed.each_panel().len()), typesetter)
+        Self::narrowed(printed, 1, typesetter)
     }
 
     /// For a place so narrow that `across` of them fit across the column.
     pub fn narrowed(printed: &Plot, across: usize, typesetter: &Typesetter) -> Result<Self> {
         let width = panel_width(printed.each_panel().len()).min(panel_width(across.min(3)));
-        Self::with_room_for(printed, &[printed], width, typesetter)
+        Self::with_room_for(printed, &[printed], Metrics::for_width(width), typesetter)
     }
 
-    /// Panels `width` wide, with room for the title and legend of each of `frames`.
-    pub(super) fn with_room_for(printed: &Plot, frames: &[&Plot], width: f64, typesetter: &Typesetter) -> Result<Self> {
+    /// With room for the title and legend of each of `frames`.
+    pub(super) fn with_room_for(
+        printed: &Plot,
+        frames: &[&Plot],
+        metrics: Metrics,
+        typesetter: &Typesetter,
+    ) -> Result<Self> {
         checked(printed)?;
         let panels = printed.each_panel();
-        let axes = aligned_axes(panels, width, typesetter)?;
+        let axes = aligned_axes(panels, metrics, typesetter)?;
         let mut headers = vec![Header::default(); panels.len()];
         for frame in frames {
             checked(frame)?;
@@ -72,6 +77,10 @@ impl Layout {
         Ok(Self {
             panels: izip!(axes, headers).map(|(axes, header)| PanelLayout::new(axes, header, top, depth)).collect(),
         })
+    }
+
+    pub(super) fn height(&self) -> f64 {
+        self.panels.iter().map(|panel| panel.height).fold(0.0, f64::max)
     }
 
     /// Draws any frame on these axes. What lies beyond them is cut off.
@@ -91,8 +100,8 @@ impl Layout {
 }
 
 /// Frames of one height. Panels with `equal_aspect` have no choice, so the others follow them.
-fn aligned_axes(panels: &[Plot], width: f64, typesetter: &Typesetter) -> Result<Vec<Axes>> {
-    let metrics = Metrics::for_width(width);
+fn aligned_axes(panels: &[Plot], metrics: Metrics, typesetter: &Typesetter) -> Result<Vec<Axes>> {
+    let width = metrics.width;
     let fit = |panel: &Plot, height: f64| Axes::fit(panel, metrics, height, typesetter);
     let mut tallest = None::<f64>;
     for panel in panels.iter().filter(|panel| panel.equal_aspect) {

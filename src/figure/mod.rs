@@ -19,6 +19,7 @@ mod panel;
 mod pen;
 mod placement;
 mod raster;
+mod room;
 mod ruler;
 mod sketch;
 mod style;
@@ -31,6 +32,7 @@ pub use drawing::{COLUMN_MM, COLUMN_WIDTH, Drawing, Panel, SIGNATURE};
 pub use layout::Layout;
 pub use multiples::multiples;
 pub use overlay::overlay;
+pub use room::Canvas;
 
 #[cfg(test)]
 mod tests;

@@ -20,22 +20,10 @@ pub fn multiples(printed: &Plot, settings: &[(String, Plot)], typesetter: &Types
     let width = panel_width(if is_lone { settings.len() } else { panel_count });
     let mut frames =
         settings.iter().map(|(title, plot)| if is_lone { titled(plot, title) } else { plot.clone() }).collect_vec();
-    let mut drawing = Drawing::default();
-
-    let first_row = frames.first().map(panels_of).unwrap_or_default();
-    if frames.len() > 1 && panel_count <= 3 && frames.iter().all(|frame| has_same_legends(frame, &frames[0])) {
-        let keys: Vec<Key> = first_row.iter().map(|panel| Key::of(panel, typesetter)).try_collect()?;
-        if !keys.iter().all(Key::is_empty) {
-            let size = Metrics::for_width(width).numerals;
-            drawing.panels.extend(keys.iter().map(|key| legend_strip(key, COLUMN_WIDTH / panel_count as f64, size)));
-        }
-        for frame in &mut frames {
-            frame.legend = Legend::None;
-            frame.panels.iter_mut().for_each(|panel| panel.legend = Legend::None);
-        }
-    }
-
-    let layout = Layout::with_room_for(printed, &frames.iter().collect_vec(), width, typesetter)?;
+    let size = Metrics::for_width(width).numerals;
+    let mut drawing =
+        Drawing { panels: take_shared_legends(&mut frames, COLUMN_WIDTH, size, typesetter)?, warnings: Vec::new() };
+    let layout = Layout::with_room_for(printed, &frames.iter().collect_vec(), Metrics::for_width(width), typesetter)?;
     for ((title, _), frame) in settings.iter().zip(&frames) {
         if !is_lone {
             drawing.panels.push(title_strip(&Label::new(title, typesetter)?, Metrics::for_width(width).text));
@@ -49,7 +37,28 @@ pub fn multiples(printed: &Plot, settings: &[(String, Plot)], typesetter: &Types
     Ok(drawing)
 }
 
-fn titled(plot: &Plot, title: &str) -> Plot {
+/// If all `frames` have the same legends, they lose them to the strips returned, which together are `width` wide.
+pub(super) fn take_shared_legends(
+    frames: &mut [Plot],
+    width: f64,
+    size: f64,
+    typesetter: &Typesetter,
+) -> Result<Vec<Panel>> {
+    let [first, others @ ..] = &*frames else { return Ok(Vec::new()) };
+    let panels = panels_of(first);
+    if others.is_empty() || panels.len() > 3 || !others.iter().all(|frame| has_same_legends(frame, first)) {
+        return Ok(Vec::new());
+    }
+    let keys: Vec<Key> = panels.iter().map(|panel| Key::of(panel, typesetter)).try_collect()?;
+    for frame in frames {
+        frame.legend = Legend::None;
+        frame.panels.iter_mut().for_each(|panel| panel.legend = Legend::None);
+    }
+    let strips = keys.iter().map(|key| legend_strip(key, width / keys.len() as f64, size));
+    Ok(if keys.iter().all(Key::is_empty) { Vec::new() } else { strips.collect() })
+}
+
+pub(super) fn titled(plot: &Plot, title: &str) -> Plot {
     let panels = panels_of(plot).into_iter().map(|panel| {
         let title = panel.title.as_ref().map_or_else(|| title.to_owned(), |own| format!("{own}, {title}"));
         panel.into_owned().title(title)

@@ -74,7 +74,7 @@ impl Header {
 pub struct PanelLayout {
     axes: Axes,
     header: Header,
-    height: f64,
+    pub height: f64,
     axes_part: String,
     /// Contours and heat maps already drawn, with their `z` axis. They are slow, and many frames share each.
     fields: RwLock<Vec<(Layer, Axis, String)>>,

@@ -68,8 +68,16 @@ pub fn ticks(ruler: Ruler, given: Option<&[f64]>, counts: bool, room: Room) -> V
     if counts && ruler.scale == Scale::Linear && choices.iter().any(is_whole) {
         choices.retain(is_whole);
     }
-    let legible =
-        choices.into_iter().map(placed).filter(|ticks| ticks.len() > 1 && room.holds(ticks, 0.0)).collect_vec();
+    let choices = choices.into_iter().map(placed).collect_vec();
+    let is_legible = |ticks: &Vec<Tick>| ticks.len() > 1 && room.holds(ticks, 0.0);
+    let mut legible = choices.iter().cloned().filter(is_legible).collect_vec();
+    if legible.is_empty() {
+        // On a very short axis, some of the round numbers are better than its ends.
+        let coarsest =
+            choices.iter().rfind(|ticks| ticks.len() > 2).into_iter().cartesian_product(2..MOST_TICKS as usize);
+        legible
+            .extend(coarsest.map(|(ticks, stride)| ticks.iter().step_by(stride).cloned().collect()).find(is_legible));
+    }
     let mut telling = legible.iter().filter(|ticks| ticks.len() > 2);
     let best = telling.clone().find(|ticks| room.holds(ticks, room.air)).or(telling.next_back()).or(legible.first());
     let mut ticks = best.cloned().unwrap_or_else(|| {

@@ -24,6 +24,18 @@ impl Findings {
         }
     }
 
+    /// All that a chapter can name after the run's name: the values, `params` and `tables`.
+    pub fn named(&self, params: &Values) -> Values {
+        let tables = self.tables.iter().map(|(name, table)| {
+            let parts = [("columns", table.columns.clone().into()), ("rows", table.rows.clone().into())];
+            (name.clone(), Value::Map(parts.into_iter().map(|(key, part)| (key.to_owned(), part)).collect()))
+        });
+        let mut values = self.values.clone();
+        values.insert("params".into(), Value::Map(params.clone()));
+        values.insert("tables".into(), Value::Map(tables.collect()));
+        values
+    }
+
     /// A hint for a path that names nothing.
     pub fn nearest(&self, path: &ValuePath) -> Option<String> {
         let mut found = path.clone();

@@ -73,6 +73,23 @@ pub struct Image {
     pub bytes: Vec<u8>,
 }
 
+impl Image {
+    /// Its own width and height, in px.
+    pub fn size(&self) -> Option<(f64, f64)> {
+        let (width, height) = match parse_svg(&self.bytes) {
+            Some(svg) => {
+                let root = svg.root_element();
+                let length = |name| root.attribute(name)?.trim_end_matches(char::is_alphabetic).parse::<f64>().ok();
+                let corners =
+                    root.attribute("viewBox").unwrap_or_default().split([' ', ',']).flat_map(str::parse::<f64>);
+                length("width").zip(length("height")).or(corners.skip(2).collect_tuple())?
+            }
+            None => imagesize::blob_size(&self.bytes).map(|size| (size.width as f64, size.height as f64)).ok()?,
+        };
+        (width.is_normal() && height.is_normal()).then_some((width.abs(), height.abs()))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ImageFormat {

@@ -2,6 +2,7 @@
 
 use super::{Writer, attribute, provenance, script_json, text};
 use crate::document::{Block, Chapter, Environment, GridCell, Heading, Inline, Label, List, ListedWork};
+use crate::draw::packed;
 use crate::source::Result;
 
 pub fn id(label: Option<&Label>) -> String {
@@ -12,21 +13,31 @@ pub fn id(label: Option<&Label>) -> String {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn article(mut self, chapter: &'a Chapter) -> Result<String> {
+    pub(super) fn start_article(&mut self, chapter: &Chapter) {
+        let sources = script_json(&provenance::of(chapter, self.materials));
+        let (kind, sources) = match self.linked {
+            Some(_) => (r#"type="application/gzip" id="companion:provenance""#, packed(&sources)),
+            None => (r#"type="application/json""#, sources),
+        };
+        self.push(format!("<article>\n<script {kind} class=\"provenance\">{sources}</script>\n"));
+    }
+
+    /// `below_title` is markup.
+    pub(super) fn article(mut self, chapter: &'a Chapter, below_title: &str) -> Result<Self> {
         self.controlled =
             chapter.inventory.plots.iter().filter(|(view, _)| view.live).map(|(view, _)| view.run.as_str()).collect();
-        let sources = script_json(&provenance::of(chapter, self.materials));
-        self.push(format!("<article>\n<script type=\"application/json\" class=\"provenance\">{sources}</script>\n"));
+        self.start_article(chapter);
         if let Some(part) = chapter.part.as_ref().filter(|_| self.chapter.is_none()) {
             self.part(part);
         }
         self.heading(&chapter.title);
+        self.push(below_title);
         self.write_late_notes()?;
         self.blocks(&chapter.blocks)?;
         self.push("<div class=\"back-matter\">\n");
         self.blocks(&chapter.back_matter)?;
         self.push("</div>\n</article>\n");
-        Ok(self.out)
+        Ok(self)
     }
 
     pub(super) fn blocks(&mut self, blocks: &'a [Block]) -> Result<()> {
@@ -79,6 +90,7 @@ impl<'a> Writer<'a> {
             Block::Only(..) => unreachable!("the book has been made for one medium"),
             Block::Anchor(label) => self.push(format!("<span{}></span>", id(Some(label)))),
             Block::Bibliography(works) => self.works(works),
+            Block::Slide(slide) => self.slide(slide)?,
         }
         Ok(())
     }

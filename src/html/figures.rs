@@ -20,7 +20,7 @@ fn sheet(class: &str, sheet: &Sheet, alt: &str) -> String {
 impl<'a> Writer<'a> {
     pub(super) fn figure(&mut self, figure: &'a Figure) -> Result<()> {
         let (run, frames) = match &figure.content {
-            Content::Plot { view, .. } => (view.live.then_some(&view.run), Some(plot_id(view))),
+            Content::Plot { view, .. } => (view.live.then_some(&view.run), view.has_data().then(|| plot_id(view))),
             Content::Table(Table { live: Some(view), .. }) => (Some(&view.run), Some(table_id(view))),
             _ => (None, None),
         };
@@ -29,7 +29,12 @@ impl<'a> Writer<'a> {
             Content::Moving { cell, .. } => format!(" data-cell-frames=\"{}\"", super::cells::frames_id(cell)),
             _ => frames.map(|id| format!(" data-frames=\"{id}\"")).unwrap_or_default(),
         };
-        self.push(format!("<div class=\"exhibit\"{run}{frames}><figure{}>\n", id(figure.label.as_ref())));
+        let beside = match &figure.content {
+            Content::Plot { view, .. } => view.room.is_some_and(|room| room.is_beside_controls),
+            content => self.on_slide && matches!(content, Content::Moving { .. }),
+        };
+        let class = if beside { "exhibit beside-controls" } else { "exhibit" };
+        self.push(format!("<div class=\"{class}\"{run}{frames}><figure{}>\n", id(figure.label.as_ref())));
         if figure.has_caption_above() {
             self.caption(figure);
         }
@@ -45,6 +50,7 @@ impl<'a> Writer<'a> {
         }
         self.push("</figure>");
         match &figure.content {
+            _ if self.on_slide => {}
             Content::Plot { view, .. } => self.offer(view),
             Content::Moving { cell, .. } => cell.run.iter().for_each(|run| self.reproduce([run.as_str()], "")),
             Content::Picture(picture) => {
@@ -76,17 +82,20 @@ impl<'a> Writer<'a> {
                 self.push(sheet("plots", multiples, alt));
                 return Ok(());
             }
-            Some(multiples) => {
+            // A site's pages are kept light, and link to the PDF for printing.
+            Some(multiples) if self.linked.is_none() => {
                 self.push(sheet("plots unmoving", multiples, alt));
                 " moving"
             }
-            None => "",
+            _ => "",
         };
         self.push(format!("<div class=\"stage{moving}\">{}", sheet("plots", still.in_text(), alt)));
         self.push("<p class=\"refusal\" role=\"status\"></p></div>");
         self.readouts(readouts, moving);
         let movable = if view.live { &self.materials.project.runs[&view.run].controls[..] } else { &[] };
-        self.push(controls(movable, &player(self.materials), self.materials)?);
+        if view.has_data() {
+            self.push(controls(movable, &player(self.materials), self.materials)?);
+        }
         Ok(())
     }
 

@@ -5,6 +5,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::{AsciiSet, CONTROLS, percent_encode};
 
 use super::frames::moved_value;
+use super::site::picture_file;
 use super::{Writer, attribute, page_url, text};
 use crate::document::{Block, Inline, Picture, Piece, Shown, Style, Target};
 use crate::figure::COLUMN_WIDTH;
@@ -62,6 +63,18 @@ impl<'a> Writer<'a> {
             Some(share) => format!(" style=\"width: {:.1}%\"", 100.0 * share),
             None => String::new(),
         };
+        if let Some(linked) = &mut self.linked {
+            linked.push(image.clone());
+            // With its size known, the text does not move when it arrives.
+            let size = imagesize::blob_size(&image.bytes)
+                .map(|it| format!(" width=\"{}\" height=\"{}\"", it.width, it.height));
+            let loading = size.map(|size| format!("{size} loading=\"lazy\"")).unwrap_or_default();
+            return self.push(format!(
+                "<img alt=\"{}\"{width}{loading} src=\"{}\">",
+                attribute(alt),
+                picture_file(image)
+            ));
+        }
         let data = match self.moved && image.format == ImageFormat::Svg {
             true => format!(",{}", percent_encode(&image.bytes, NOT_IN_ADDRESS)),
             false => format!(";base64,{}", BASE64_STANDARD.encode(&image.bytes)),

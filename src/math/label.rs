@@ -1,5 +1,7 @@
 //! Labels: plain text with `$math$` in it.
 
+use std::ops::Range;
+
 use super::parse::Place;
 use super::{Formula, MathError, Result, Typesetter};
 
@@ -13,28 +15,36 @@ impl Typesetter {
     /// Splits `text` into words and formulas. An error's range counts bytes of `text`.
     pub fn label(&self, text: &str) -> Result<Vec<LabelPart>> {
         let mut typesetter = self.clone();
-        let (mut parts, mut words, mut at) = (Vec::new(), String::new(), 0);
-        while let Some(c) = text[at..].chars().next() {
-            let start = at + c.len_utf8();
-            if text[at..].starts_with(r"\$") {
-                words.push('$');
-                at += 2;
-            } else if let Some(length) = (c == '$').then(|| formula_length(&text[start..])).flatten() {
-                let shift =
-                    |error: MathError| MathError { range: start + error.range.start..start + error.range.end, ..error };
-                parts.extend((!words.is_empty()).then(|| LabelPart::Text(std::mem::take(&mut words))));
-                parts.push(LabelPart::Math(
-                    typesetter.parse_in(&text[start..start + length], Place::Label, &[]).map_err(shift)?,
-                ));
-                at = start + length + 1;
-            } else {
-                words.push(c);
-                at = start;
-            }
+        let mut parts = Vec::new();
+        for (words, latex) in split_label(text) {
+            parts.extend((!words.is_empty()).then_some(LabelPart::Text(words)));
+            let Some(Range { start, end }) = latex else { continue };
+            let shift =
+                |error: MathError| MathError { range: start + error.range.start..start + error.range.end, ..error };
+            parts.push(LabelPart::Math(typesetter.parse_in(&text[start..end], Place::Label, &[]).map_err(shift)?));
         }
-        parts.extend((!words.is_empty()).then_some(LabelPart::Text(words)));
         Ok(parts)
     }
+}
+
+/// Each stretch of words, with where the formula after it stands. The last has none.
+pub fn split_label(text: &str) -> Vec<(String, Option<Range<usize>>)> {
+    let (mut parts, mut words, mut at) = (Vec::new(), String::new(), 0);
+    while let Some(c) = text[at..].chars().next() {
+        let start = at + c.len_utf8();
+        if text[at..].starts_with(r"\$") {
+            words.push('$');
+            at += 2;
+        } else if let Some(length) = (c == '$').then(|| formula_length(&text[start..])).flatten() {
+            parts.push((std::mem::take(&mut words), Some(start..start + length)));
+            at = start + length + 1;
+        } else {
+            words.push(c);
+            at = start;
+        }
+    }
+    parts.push((words, None));
+    parts
 }
 
 /// The length of the formula that `rest` starts with, after a `$`. Pandoc's rule tells formulas from prices: there is

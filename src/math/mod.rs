@@ -23,7 +23,7 @@ mod write;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-pub use label::LabelPart;
+pub use label::{LabelPart, split_label};
 pub use numbering::{Name, Numbering, ResolvedLine};
 pub use write::runs::TextRun;
 
@@ -157,6 +157,11 @@ impl Formula {
         write::runs::formula(&write::line::pieces(&self.row, Style::Text))
     }
 
+    /// About how wide and how high it is, in em.
+    pub fn size(&self) -> (f64, f64) {
+        (write::estimate::stacked_width(&self.row, self.style()), write::estimate::height(&self.row, self.style()))
+    }
+
     /// Every character that needs a glyph.
     pub fn characters(&self) -> impl Iterator<Item = char> + use<> {
         let mut drawn = String::new();
@@ -167,6 +172,11 @@ impl Formula {
     fn style(&self) -> Style {
         if self.display { Style::Display } else { Style::Text }
     }
+}
+
+/// The command that stands for a symbol in a formula, without its backslash.
+pub fn command_for(symbol: char) -> Option<&'static str> {
+    symbols::all().find(|(.., c)| *c == symbol).map(|(name, ..)| name)
 }
 
 /// LaTeX that sets `text` literally, whatever it holds.

@@ -1,7 +1,7 @@
 //! Sections, paragraphs and boxes as calls into the theme.
 
 use super::inlines::equation;
-use super::{Writer, optional, string};
+use super::{Form, Writer, optional, string};
 use crate::document::{
     Block, Chapter, Code, Counting, Environment, GridCell, Heading, Inline, Label, List, ListedWork,
 };
@@ -19,9 +19,12 @@ fn longest_line(text: &str) -> usize {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn chapter(&mut self, chapter: &'a Chapter, is_in_book: bool) {
+    pub(super) fn chapter(&mut self, chapter: &'a Chapter) {
         self.printed = &chapter.printed;
-        if let Some(part) = chapter.part.as_ref().filter(|_| is_in_book) {
+        if self.form == Form::Deck {
+            return self.blocks(&chapter.blocks);
+        }
+        if let Some(part) = chapter.part.as_ref().filter(|_| self.form == Form::Book) {
             self.blame(&part.label.span);
             self.bracketed(&format!("#part({})", optional(part.label.title.as_ref())), &part.content);
             self.push("\n");
@@ -99,13 +102,18 @@ impl<'a> Writer<'a> {
                 self.push(format!("#displayed({number}, [{}], {})", anchor(label.as_ref()), equation(math, true)));
             }
             Block::Figure(figure) => self.figure(figure),
-            Block::Environment(solution) if solution.is_solution() => self.defer(solution),
+            Block::Environment(solution)
+                if solution.is_solution() && matches!(self.form, Form::Book | Form::Chapter) =>
+            {
+                self.defer(solution)
+            }
             Block::Environment(environment) => self.environment(environment, ""),
             Block::Margin(blocks) => self.in_margin("#margin-block(", blocks),
             Block::Grid(rows) => rows.iter().for_each(|row| self.grid_row(row)),
             Block::Only(..) => unreachable!("the book has been made for one medium"),
             Block::Anchor(label) => self.push(anchor(Some(label))),
             Block::Bibliography(works) => self.works(works),
+            Block::Slide(slide) => self.slide(slide),
         }
     }
 

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::blocks::anchor;
 use super::inlines::shown;
-use super::{Writer, optional, string};
-use crate::document::{Cell, Content, Figure, Inline, Picture, PlotView, Table, plain_text};
+use super::{Form, Writer, optional, string};
+use crate::document::{Cell, Content, Figure, Inline, Picture, PlotView, SLIDE_WIDTH, Table, plain_text};
 use crate::figure::{COLUMN_MM, COLUMN_WIDTH};
 use crate::fonts::{self, Face};
 
@@ -79,8 +79,9 @@ impl<'a> Writer<'a> {
         let whole = &still.multiples.as_ref().unwrap_or(&still.printed).whole;
         self.push("[");
         for svg in if still.stacked.is_empty() { std::slice::from_ref(whole) } else { &still.stacked[..] } {
+            let column = if self.form == Form::Deck { SLIDE_WIDTH } else { COLUMN_WIDTH };
             self.push("#fit-page(");
-            self.image(svg.text.as_bytes(), "svg", alt, Some((svg.width / COLUMN_WIDTH / self.share).min(1.0)));
+            self.image(svg.text.as_bytes(), "svg", alt, Some((svg.width / column / self.share).min(1.0)));
             self.push(")");
         }
         // Readouts describe the printed setting alone.

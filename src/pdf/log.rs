@@ -82,7 +82,7 @@ impl Manuscript<'_> {
     }
 
     fn in_theme(&self, place: &Place) -> Option<Span> {
-        let (_, source) = self.theme.typst.iter().find(|(name, _)| *name == place.file)?;
+        let (_, source) = self.theme.iter().find(|(name, _)| *name == place.file)?;
         let at = place.offset_in(&source.text);
         Some(source.span(at..at))
     }

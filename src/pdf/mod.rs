@@ -1,13 +1,15 @@
-//! Writes a chapter, or the whole book, as Typst, and has the typst CLI make it a PDF.
+//! Writes the whole book, a chapter, a sheet or a deck as Typst, and has the typst CLI make it a PDF.
 
 mod blocks;
 mod figures;
 mod inlines;
 mod install;
 mod log;
+mod slides;
 mod typst;
 
 use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -18,7 +20,7 @@ use crate::cache::Key;
 use crate::document::{Chapter, Environment, Materials, Printed, STAND_IN, plain_text};
 use crate::draw::Stills;
 use crate::findings::parse_svg;
-use crate::source::Span;
+use crate::source::{Source, Span};
 use crate::theme::Theme;
 
 /// What the text calls. They are imported by name, so that a theme's other names cannot hide those of Typst's math.
@@ -27,42 +29,92 @@ const THEME_FUNCTIONS: &str = "\
     figure-blocks, fit-page, labelled-works, lead-in, listing, margin-block, new-chapter, note, note-mark, notes, \
     notice, part, power, readouts, rule, run-in, section, see-solution, side-by-side, work";
 
+/// What a deck calls besides, or instead.
+const DECK_FUNCTIONS: &str = "\
+    algorithm, boxed, cell-output, data-frame, data-table, deck, displayed, exhibit, fit-page, labelled-works, \
+    listing, readouts, side-by-side, slide, work";
+
+/// The standards make typst refuse what it would otherwise hide, such as a missing glyph.
+const DOCUMENT: &[&str] = &["--pdf-standard=ua-1,a-2b"];
+/// pdfTeX warns of any later version, and drops the tags.
+const PICTURE: &[&str] = &["--pdf-standard=1.5", "--no-pdf-tags"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// All the chapters, with a title page.
+    Book,
+    Chapter,
+    /// As a chapter, but solutions stay where they stand.
+    Sheet,
+    Deck,
+}
+
+/// What all the PDFs of a build are made from.
+#[derive(Clone, Copy)]
+pub struct Supplies<'a> {
+    pub materials: &'a Materials<'a>,
+    pub stills: &'a Stills,
+    pub theme: &'a Theme,
+    /// Seconds since 1970.
+    pub created: i64,
+}
+
 /// All that typst needs to make one PDF.
 pub struct Manuscript<'a> {
     main: String,
-    theme: &'a Theme,
+    theme: &'a [(String, Arc<Source>)],
     /// Pictures and fonts, by file name.
     files: Vec<(String, &'a [u8])>,
     /// From each of these offsets in `main`, the part of a chapter that is being set.
     origins: Vec<(usize, Span)>,
-    /// Seconds since 1970.
     created: i64,
+    /// typst's arguments for the kind of PDF.
+    standard: &'static [&'static str],
 }
 
 impl<'a> Manuscript<'a> {
-    /// The chapter at `position`, or the whole book.
-    pub fn of(
-        chapters: &'a [Chapter],
-        position: Option<usize>,
-        materials: &'a Materials<'a>,
-        stills: &'a Stills,
-        theme: &'a Theme,
-        created: i64,
-    ) -> Self {
-        let shown = position.map_or(chapters, |position| &chapters[position..=position]);
+    fn blank(materials: &'a Materials<'a>) -> Self {
         let fonts = materials.glyphs.project_fonts.iter().enumerate();
         let files = fonts.map(|(index, font)| (format!("font-{index}.otf"), font.bytes.as_slice())).collect();
+        Self { main: String::new(), theme: &[], files, origins: Vec::new(), created: 0, standard: PICTURE }
+    }
+
+    /// A picture on a page of its own size: `width` in mm, or else the picture's own.
+    pub fn of_picture(
+        bytes: &'a [u8],
+        extension: &str,
+        width: Option<f64>,
+        span: &Span,
+        materials: &'a Materials<'a>,
+    ) -> Self {
+        let (name, width) = (format!("picture.{extension}"), width.map_or("auto".into(), |mm| format!("{mm:.2}mm")));
         let main = format!(
-            "#import \"theme.typ\": {THEME_FUNCTIONS}\n{}\n#show: notes.with({})\n",
-            crate::math::TYPST_PRELUDE,
-            settings(materials, position.map(|_| &shown[0]))
+            "#set document(date: none)\n#set page(width: auto, height: auto, margin: 0pt, fill: none)\n\
+             #image({}, width: {width})\n",
+            string(&name)
         );
-        let manuscript = Self { main, theme, files, origins: Vec::new(), created };
+        let mut manuscript = Self { main, origins: vec![(0, span.clone())], ..Self::blank(materials) };
+        manuscript.files.push((name, bytes));
+        manuscript
+    }
+
+    /// Unless the form is a book, `shown` is one chapter.
+    pub fn of(shown: &'a [Chapter], form: Form, Supplies { materials, stills, theme, created }: Supplies<'a>) -> Self {
+        let (look, imports, frame) = match form {
+            Form::Deck => (&theme.decks, format!("#import \"slides.typ\": {DECK_FUNCTIONS}\n"), "deck"),
+            _ => (&theme.pages, String::new(), "notes"),
+        };
+        let main = format!(
+            "#import \"notes.typ\": {THEME_FUNCTIONS}\n{imports}{}\n#show: {frame}.with({})\n",
+            crate::math::TYPST_PRELUDE,
+            settings(materials, shown.first().filter(|_| form != Form::Book))
+        );
         let mut writer = Writer {
-            manuscript,
+            manuscript: Self { main, theme: &look.typst, created, standard: DOCUMENT, ..Self::blank(materials) },
             materials,
             stills,
             shown,
+            form,
             printed: &[],
             solutions: VecDeque::new(),
             solution_count: 0,
@@ -73,13 +125,13 @@ impl<'a> Manuscript<'a> {
             share: 1.0,
             undrawable: materials.glyphs.forgiven(),
         };
-        shown.iter().for_each(|chapter| writer.chapter(chapter, position.is_none()));
+        shown.iter().for_each(|chapter| writer.chapter(chapter));
         writer.manuscript
     }
 
     /// All the files that typst is given, by name.
     fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        let theme = self.theme.typst.iter().map(|(name, source)| (*name, source.text.as_bytes()));
+        let theme = self.theme.iter().map(|(name, source)| (name.as_str(), source.text.as_bytes()));
         let others = self.files.iter().map(|(name, bytes)| (name.as_str(), *bytes));
         [("main.typ", self.main.as_bytes())].into_iter().chain(theme).chain(others)
     }
@@ -87,7 +139,7 @@ impl<'a> Manuscript<'a> {
     /// Changes whenever the PDF would, given the same typst.
     pub fn stamp(&self) -> Key {
         let contents = self.files().map(|(_, bytes)| Key::of_bytes(bytes)).collect_vec();
-        Key::of("pdf", &(contents, self.created, typst::ARGUMENTS))
+        Key::of("pdf", &(contents, self.created, typst::ARGUMENTS, self.standard))
     }
 
     /// Every character of the text, and of the text in pictures.
@@ -143,6 +195,7 @@ struct Writer<'a> {
     stills: &'a Stills,
     /// The chapters in this PDF.
     shown: &'a [Chapter],
+    form: Form,
     printed: &'a [Printed],
     /// Solutions that wait for the chapter's end, each with the label that links to it.
     solutions: VecDeque<(String, &'a Environment)>,

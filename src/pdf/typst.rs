@@ -11,9 +11,7 @@ use crate::process::{self, Limits};
 use crate::project::Project;
 use crate::source::{Diagnostics, Error, Result};
 
-/// The standards make typst refuse what it would otherwise hide, such as a missing glyph.
-pub const ARGUMENTS: [&str; 6] =
-    ["--color=never", "compile", "--ignore-system-fonts", "--pdf-standard=ua-1,a-2b", "--font-path=.", "--root=."];
+pub const ARGUMENTS: [&str; 5] = ["--color=never", "compile", "--ignore-system-fonts", "--font-path=.", "--root=."];
 
 const LIMITS: Limits = Limits { timeout: Duration::from_secs(600), max_output: 1 << 30 };
 
@@ -69,6 +67,7 @@ impl Typst {
         command
             .current_dir(folder.path())
             .args(ARGUMENTS)
+            .args(manuscript.standard)
             .env_remove("TYPST_IGNORE_EMBEDDED_FONTS")
             .env_remove("TYPST_FEATURES");
         command

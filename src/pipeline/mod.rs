@@ -8,29 +8,32 @@
 
 mod computing;
 mod figures;
+mod formats;
 mod outputs;
 
 use std::path::Path;
 
-use itertools::Itertools;
-use rayon::prelude::*;
-
 use crate::audit::{Coverage, Moved, NUMBERS_FILE, Record};
 use crate::cache::Cache;
 use crate::check::{self, Verdict};
-use crate::document::{self, Chapter, Edition, Materials, Medium, Syntax};
+use crate::document::{self, Chapter, Edition, Materials, Syntax};
 use crate::draw::{self, Drawer};
+use crate::latex;
 use crate::progress::Progress;
 use crate::project::Project;
-use crate::publish::{self, Content, Ledger, Lock, Output, Owned, REPORT, STUDENT_REPORT};
-use crate::source::{Diagnostics, Error, Result, Severity, all};
+use crate::publish::{self, Content, Ledger, Lock, Output, Owned, STUDENT_REPORT};
+use crate::source::{Diagnostics, Error, Result, Severity};
 use crate::theme::Theme;
-use crate::write::{Book, Context, FORMATS, Format, Writer};
+use crate::write::{Book, Context, Format};
 use computing::{Computed, compute};
+use formats::Writers;
 use outputs::Finisher;
 
 pub struct Options {
+    /// If there are none, the project's.
     pub formats: Vec<Format>,
+    /// The only chapter whose files are made, as the user named it.
+    pub chapter: Option<String>,
     /// Build the student edition beside the full one.
     pub student: bool,
     pub cache: bool,
@@ -70,16 +73,14 @@ pub struct Summary {
 
 pub fn build(root: &Path, options: &Options, progress: &dyn Progress, sink: &Diagnostics) -> Result<Built> {
     let (lock, mut project, cache) = open(root, options.goal != Goal::Compare, options.cache, progress)?;
-    if project.chapters.is_empty() {
-        return Err(Error::new("there is nothing to build").hint("list a chapter under `chapters` in companion.toml"));
-    }
+    let wanted = formats::wanted(options, &project)?;
+    let chapter = options.chapter.as_ref().map(|written| project.chapter_called(written)).transpose()?;
     let syntax = parse(&mut project, sink);
     let theme = Theme::load(root, sink);
-    let writers: Vec<_> = all(FORMATS.map(|format| {
-        let wanted = options.formats.iter().any(|wanted| wanted.name == format.name);
-        let context = Context { project: &project, theme: &theme, cache: &cache, progress, sink, wanted };
-        Ok((format.medium, (format.open)(context)?, wanted))
-    }))?;
+    let ledger = if options.goal == Goal::Preview { Ledger::default() } else { Ledger::read(root) };
+    let owned = Owned::of(root, &ledger);
+    let context = Context { project: &project, theme: &theme, cache: &cache, progress, sink, wanted: true };
+    let writers = Writers::open(&wanted, (options.goal != Goal::Preview).then_some(&owned), context)?;
 
     // A script may take an hour, which is not spent on a build that has already failed.
     let Computed { runner, printed, cells } =
@@ -87,32 +88,31 @@ pub fn build(root: &Path, options: &Options, progress: &dyn Progress, sink: &Dia
     let verdicts = check::verdicts(&project, &printed.findings);
 
     let materials = Materials::gather(&project, &printed.findings, sink);
-    let ledger = if options.goal == Goal::Preview { Ledger::default() } else { Ledger::read(root) };
     let editions = editions(&document::bind(&syntax, &materials, &cells, sink), &materials, options, &ledger, sink);
-    let full = &editions[0].chapters;
-    sink.accept(figures::refuse_as_pictures(full, root, &Owned::of(root, &ledger)));
-    editions.iter().for_each(|edition| draw::check_characters(&edition.chapters, &materials));
+    let full = &editions[0].whole;
+    sink.accept(figures::refuse_as_pictures(full, root, &owned));
+    editions.iter().for_each(|edition| draw::check_characters(&edition.whole, &materials));
     sink.accept(materials.glyphs.refuse_controls());
-    let books = books(&writers, &editions, sink);
+    writers.check(&editions, sink);
     if verdicts.iter().any(|verdict| !verdict.passed) {
         return Ok(Built::ChecksFailed(verdicts));
     }
     sink.stop_on_error()?;
 
     let drawer = Drawer::new(&materials, &runner, &cache);
-    let stills = drawer.stills(editions.iter().flat_map(|edition| &edition.chapters), sink);
+    let stills = drawer.stills(&writers.plots(&editions), sink);
     sink.stop_on_error()?;
 
     let mut outputs = sink.accept(figures::files(full, &stills)).unwrap_or_default();
-    let record = Record::of(full, &verdicts);
+    let mut record = Record::of(full, &verdicts);
+    if formats::records_latex(options, &project, &wanted, &owned) {
+        record.add_latex(&latex::printed(&materials));
+    }
     let moved = sink.accept(record.moved_since(root)).unwrap_or_default();
     let json = if options.goal == Goal::Compare { record.to_json_as_stored(root) } else { record.to_json() };
     let content = Content::Made(json.into_bytes());
     outputs.push(Output { name: NUMBERS_FILE.into(), recipe: None, content });
-    let drafts = books.par_iter().flat_map_iter(|(writer, book)| {
-        sink.accept(writer.drafts(book, &stills)).into_iter().flatten().map(|draft| (draft, book.wanted))
-    });
-    let drafts: Vec<_> = drafts.collect();
+    let drafts = writers.drafts(&editions, &stills, chapter.as_deref(), sink);
     sink.stop_on_error()?;
     let finisher = Finisher { root, ledger: options.cache.then_some(&ledger), drawer: &drawer, progress, sink };
     outputs.extend(sink.accept(finisher.outputs(&drafts)).unwrap_or_default());
@@ -190,39 +190,19 @@ fn editions<'a>(
     ledger: &Ledger,
     sink: &Diagnostics,
 ) -> Vec<Book<'a>> {
-    let book = |edition, folder, wanted, sink: &Diagnostics| Book {
-        chapters: document::resolve(bound, edition, materials, sink),
-        materials,
-        folder,
-        wanted,
+    let book = |edition, wanted, sink: &Diagnostics| {
+        Book::new(document::resolve(bound, edition, materials, sink), edition, materials, wanted)
     };
-    let mut editions = vec![book(Edition::Full, REPORT, true, sink)];
+    let mut editions = vec![book(Edition::Full, true, sink)];
     if options.student {
-        editions.push(book(Edition::Student, STUDENT_REPORT, true, sink));
+        editions.push(book(Edition::Student, true, sink));
     } else if ledger.names().any(|name| name.starts_with(&format!("{STUDENT_REPORT}/"))) {
         // An edition that was not asked for and no longer builds is simply out of date.
         let unheard = Diagnostics::default();
-        let earlier = book(Edition::Student, STUDENT_REPORT, false, &unheard);
+        let earlier = book(Edition::Student, false, &unheard);
         editions.extend(unheard.stop_on_error().ok().map(|()| earlier));
     }
     editions
-}
-
-/// Each edition as each writer is handed it. What a wanted one cannot show is reported.
-fn books<'a>(
-    writers: &'a [(Medium, Box<dyn Writer + 'a>, bool)],
-    editions: &[Book<'a>],
-    sink: &Diagnostics,
-) -> Vec<(&'a dyn Writer, Book<'a>)> {
-    let books = writers.iter().cartesian_product(editions).map(|((medium, writer, wanted), edition)| {
-        let chapters = document::for_medium(&edition.chapters, *medium);
-        let book = Book { chapters, wanted: *wanted && edition.wanted, ..*edition };
-        if book.wanted {
-            sink.accept(writer.check(&book));
-        }
-        (writer.as_ref(), book)
-    });
-    books.collect()
 }
 
 /// Fails if there was an error or, with `strict`, a warning.

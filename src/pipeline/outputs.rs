@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -26,12 +27,16 @@ impl Finisher<'_> {
     /// Each draft comes with whether it is wanted.
     pub fn outputs(&self, drafts: &[(Draft, bool)]) -> Result<Vec<Output>> {
         let mut outputs: Vec<Output> = drafts.par_iter().map(|(draft, wanted)| self.plan(draft, *wanted)).collect();
-        let unmade = outputs.iter_mut().zip(drafts).filter_map(|(output, (draft, _))| match &mut output.content {
-            Content::Made(bytes) => Some((draft, bytes)),
-            _ => None,
-        });
+        // Files with one recipe, such as a PDF and the site's copy of it, are made once.
+        let mut unmade: IndexMap<String, Job> = IndexMap::new();
+        for (Output { recipe, content, .. }, (draft, _)) in outputs.iter_mut().zip(drafts) {
+            if let (Some((key, _)), Content::Made(bytes)) = (recipe, content) {
+                unmade.entry(key.to_string()).or_insert((draft, Vec::new())).1.push(bytes);
+            }
+        }
         // What holds no frames does not wait for them.
-        let (without_frames, with_frames): (Vec<_>, Vec<_>) = unmade.partition(|(draft, _)| draft.views.is_empty());
+        let (without_frames, with_frames): (Vec<_>, Vec<_>) =
+            unmade.into_values().partition(|(draft, _)| draft.views.is_empty());
         let views = with_frames.iter().flat_map(|&(draft, _)| &draft.views).collect_vec();
         let made = rayon::join(
             || finish(without_frames, &Frames::default()),
@@ -59,7 +64,14 @@ impl Finisher<'_> {
     }
 }
 
-fn finish(drafts: Vec<(&Draft, &mut Vec<u8>)>, frames: &Frames) -> Result<()> {
-    let one = |(draft, bytes): (&Draft, &mut Vec<u8>)| (draft.finish)(frames).map(|made| *bytes = made);
-    all(drafts.into_par_iter().with_max_len(1).map(one).collect::<Vec<_>>())
+/// A draft, and every place that waits for its bytes.
+type Job<'a> = (&'a Draft<'a>, Vec<&'a mut Vec<u8>>);
+
+fn finish(jobs: Vec<Job>, frames: &Frames) -> Result<()> {
+    let one = |(draft, places): Job| {
+        let made = std::iter::repeat_n((draft.finish)(frames)?, places.len());
+        places.into_iter().zip(made).for_each(|(place, bytes)| *place = bytes);
+        Ok(())
+    };
+    all(jobs.into_par_iter().with_max_len(1).map(one).collect::<Vec<_>>())
 }

@@ -24,9 +24,8 @@ pub struct ChapterFile {
 }
 
 pub(super) fn chapters(root: &Path, file: &Node) -> Result<Vec<ChapterFile>> {
-    let main = file.require("chapters", "[\"lecture-1.md\"] above the first [table]");
     gather!(
-        main = main.and_then(|_| file.each_item("chapters", |entry| listed(root, entry, false))),
+        main = file.each_item("chapters", |entry| listed(root, entry, false)),
         appendices = file.each_item("appendices", |entry| listed(root, entry, true)),
     );
     let found = main.into_iter().chain(appendices);

@@ -37,5 +37,7 @@ pub use expected::{Expected, Figure};
 pub use model::*;
 pub use node::{Content, Node};
 pub use setting::Setting;
+#[cfg(test)]
+pub use settings::FORMAT_NAMES;
 
 pub const PROJECT_FILE: &str = "companion.toml";

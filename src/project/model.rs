@@ -1,13 +1,13 @@
 //! A project, once it has been read and validated.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indexmap::IndexMap;
 
 use super::{CellSettings, ChapterFile, Expected, Node, References};
 use crate::findings::{Experiment, Value, ValuePath, Values};
-use crate::source::{Error, Located, Span};
+use crate::source::{Error, Located, Result, Span, did_you_mean};
 
 pub struct Project {
     pub root: PathBuf,
@@ -24,6 +24,8 @@ pub struct Project {
     pub words: IndexMap<String, Located<String>>,
     /// The word for each of the author's own kinds of theorem, by the prefix of its ids.
     pub theorems: IndexMap<String, Located<String>>,
+    /// The names of the formats that a build makes unless it is told otherwise.
+    pub formats: Vec<&'static str>,
     /// The appendices come last.
     pub chapters: Vec<ChapterFile>,
     /// BibTeX files, relative to the root.
@@ -174,6 +176,23 @@ impl Project {
             .find(|chapter| chapter.path.value == path)
             .map(|chapter| chapter.name.clone())
             .unwrap_or_default()
+    }
+
+    /// The name of the chapter that `written` gives by that name or by its file.
+    pub fn chapter_called(&self, written: &str) -> Result<String> {
+        let names = || self.chapters.iter().map(|chapter| chapter.name.clone());
+        let stem = Path::new(written).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let mut meant = [self.chapter_name(written), written.to_owned(), stem].into_iter();
+        meant.find(|name| names().any(|known| known == *name)).ok_or_else(|| {
+            Error::new(format!("there is no chapter `{written}`")).maybe_hint(did_you_mean(written, names()))
+        })
+    }
+
+    /// The title, the authors and the date, each as a line, if there is one.
+    pub fn credits(&self) -> impl Iterator<Item = String> + use<> {
+        let authors = self.authors.iter().map(|author| author.value.as_str()).collect::<Vec<_>>().join(", ");
+        let date = self.date.as_ref().map(|date| date.value.clone());
+        [self.title.value.clone(), authors].into_iter().chain(date).filter(|line| !line.is_empty())
     }
 
     /// The files that the book itself is made from, relative to the root.

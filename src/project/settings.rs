@@ -15,7 +15,7 @@ const DEFAULT_MAX_FRAMES: usize = 2000;
 const MOST_MAX_FRAMES: usize = 1_000_000;
 const FONT_EXTENSIONS: [&str; 4] = ["ttf", "otf", "ttc", "otc"];
 
-pub(super) const KEYS: [&str; 20] = [
+pub(super) const KEYS: [&str; 21] = [
     "title",
     "authors",
     "author",
@@ -23,6 +23,7 @@ pub(super) const KEYS: [&str; 20] = [
     "language",
     "paper",
     "lecture",
+    "formats",
     "chapters",
     "appendices",
     "references",
@@ -37,6 +38,8 @@ pub(super) const KEYS: [&str; 20] = [
     "execute",
     "cells",
 ];
+
+pub const FORMAT_NAMES: [&str; 6] = ["html", "pdf", "slides", "sheets", "site", "latex"];
 
 /// The author's name for each paper size, and typst's.
 const PAPERS: [(&str, &str); 7] = [
@@ -76,6 +79,7 @@ impl Project {
             language = file.optional("language", language),
             paper = file.optional("paper", paper),
             lecture = file.optional("lecture", lecture),
+            formats = formats(file),
             chapters = book::chapters(root, file),
             listed_bibliography = listed_files(root, file, "bibliography", &["bib"]),
             csl = file.optional("csl", files::path),
@@ -98,6 +102,7 @@ impl Project {
             language: language.unwrap_or_else(|| "en".into()),
             paper: paper.unwrap_or("a4"),
             lecture,
+            formats,
             words,
             theorems,
             bibliography: match file.get("bibliography") {
@@ -181,6 +186,17 @@ fn paper(node: &Node) -> Result<&'static str> {
         let error = node.span.error(format!("unknown paper size `{written}`"));
         error.hint(format!("known: {}", PAPERS.iter().map(|(name, _)| name).format(", ")))
     })
+}
+
+fn formats(file: &Node) -> Result<Vec<&'static str>> {
+    let Some(listed) = file.get("formats") else { return Ok(vec!["html", "pdf"]) };
+    let names: Vec<_> = file.each_item("formats", |node| {
+        let Located { value, span } = node.text()?;
+        FORMAT_NAMES.into_iter().find(|name| *name == value).ok_or_else(|| {
+            span.error(format!("unknown format `{value}`")).hint(format!("known: {}", FORMAT_NAMES.join(", ")))
+        })
+    })?;
+    if names.is_empty() { Err(listed.must_be("a list of at least one format")) } else { Ok(names) }
 }
 
 fn lecture(node: &Node) -> Result<Lecture> {

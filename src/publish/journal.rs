@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::ledger::LEDGER;
-use super::{FIGURES, REPORT, STATE, STUDENT_REPORT, is_output_name};
+use super::{REPORT, STATE, is_output_name, output_folders};
 use crate::cache::Key;
 use crate::source::{Error, Result};
 
@@ -102,9 +102,10 @@ impl Journal {
         for name in self.written.iter().filter(|name| is_output_name(name) || *name == LEDGER) {
             settle(name, std::fs::rename(staged(root, name), root.join(name)))?;
         }
-        if self.removed.iter().any(|name| name.starts_with(STUDENT_REPORT)) {
+        let is_emptied = |folder: &String| self.removed.iter().any(|name| name.starts_with(&format!("{folder}/")));
+        for folder in output_folders().filter(|folder| folder.starts_with(REPORT) && is_emptied(folder)) {
             // This fails, as it should, while anything is left in the folder.
-            let _ = std::fs::remove_dir(root.join(STUDENT_REPORT));
+            let _ = std::fs::remove_dir(root.join(folder));
         }
         settle(JOURNAL, std::fs::remove_file(root.join(JOURNAL)))
     }
@@ -120,8 +121,7 @@ pub fn recover(root: &Path) -> Result<()> {
 
 /// Removes files that were staged and never committed.
 fn sweep(root: &Path) {
-    let entries =
-        [FIGURES, REPORT, STUDENT_REPORT, STATE].into_iter().filter_map(|folder| root.join(folder).read_dir().ok());
+    let entries = output_folders().chain([STATE.to_owned()]).filter_map(|folder| root.join(folder).read_dir().ok());
     for entry in
         entries.flatten().flatten().filter(|entry| entry.file_name().to_string_lossy().starts_with(STAGED_PREFIX))
     {

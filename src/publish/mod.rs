@@ -25,6 +25,14 @@ pub const FIGURES: &str = "figures";
 pub const REPORT: &str = "report";
 pub const STUDENT_REPORT: &str = "report/student";
 
+/// Every folder that holds outputs, each before the one that it is in.
+fn output_folders() -> impl Iterator<Item = String> {
+    const IN_EDITION: [&str; 9] =
+        ["/slides", "/sheets", "/latex", "/site/assets", "/site/notes", "/site/slides", "/site/sheets", "/site", ""];
+    let of_edition = |edition| IN_EDITION.map(|folder| format!("{edition}{folder}"));
+    [STUDENT_REPORT, REPORT].into_iter().flat_map(of_edition).chain([FIGURES.to_owned()])
+}
+
 /// A file under `figures/` or `report/`.
 pub struct Output {
     pub name: String,

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::LazyLock;
 
-use super::{FIGURES, Ledger, REPORT, STUDENT_REPORT};
+use super::{FIGURES, Ledger, REPORT, STUDENT_REPORT, output_folders};
 use crate::audit::NUMBERS_FILE;
 use crate::figure::SIGNATURE;
 
@@ -16,9 +17,8 @@ pub fn is_figure(name: &str) -> bool {
 
 /// Whether `name` is a file directly in one of the output folders. Names from lists on disk are trusted no further.
 pub fn is_output_name(name: &str) -> bool {
-    name.rsplit_once('/').is_some_and(|(folder, file)| {
-        [FIGURES, REPORT, STUDENT_REPORT].contains(&folder) && !["", ".", ".."].contains(&file)
-    })
+    static FOLDERS: LazyLock<BTreeSet<String>> = LazyLock::new(|| output_folders().collect());
+    name.rsplit_once('/').is_some_and(|(folder, file)| FOLDERS.contains(folder) && !["", ".", ".."].contains(&file))
 }
 
 pub fn listed(root: &Path) -> Vec<String> {
@@ -36,10 +36,15 @@ pub struct Owned<'a> {
 impl<'a> Owned<'a> {
     pub fn of(root: &'a Path, ledger: &'a Ledger) -> Self {
         let listed = listed(root);
-        let is_page = |name: &&String| name.ends_with(".html") || name.ends_with(".pdf");
+        let is_page = |name: &&String| !is_figure(name) && *name != NUMBERS_FILE;
         let for_students = listed.iter().filter(is_page).map(|name| name.replacen(REPORT, STUDENT_REPORT, 1));
         let names = for_students.chain(listed.iter().cloned()).chain(ledger.names().cloned());
         Self { root, ledger, names: names.filter(|name| is_output_name(name)).collect() }
+    }
+
+    /// Whether any of them lies in `folder`, which ends with a slash.
+    pub fn has_any_in(&self, folder: &str) -> bool {
+        self.names.iter().any(|name| name.starts_with(folder) && self.root.join(name).exists())
     }
 
     /// The output that `path` leads to, however it is spelt.

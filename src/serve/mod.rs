@@ -14,6 +14,7 @@ use crate::source::{Error, Report};
 pub use http::listen;
 pub use watch::Watcher;
 
+const DECKS: &str = crate::write::SLIDES.folder;
 const SCRIPT: &str = include_str!("preview.js");
 
 /// Shared between the thread that builds and those that answer the browser.
@@ -45,15 +46,15 @@ impl Preview {
         self.state().status.building = true;
     }
 
-    /// Replaces the pages with the HTML files that lie directly in `folder`.
+    /// Replaces the pages with the HTML files of the edition in `folder`.
     pub fn succeed(&self, outputs: Vec<Output>, folder: &str, warnings: Vec<String>) {
-        let page = |output: Output| match (output.name.rsplit_once('/'), output.content) {
-            (Some((parent, name)), Content::Made(bytes)) if parent == folder && name.ends_with(".html") => {
-                Some((name.to_owned(), bytes))
-            }
+        let page = |output: Output| match (output.name.strip_prefix(&format!("{folder}/")), output.content) {
+            (Some(name), Content::Made(bytes)) if name.ends_with(".html") => Some((name.to_owned(), bytes)),
             _ => None,
         };
-        let pages: BTreeMap<_, _> = outputs.into_iter().filter_map(page).collect();
+        let mut pages: BTreeMap<_, _> = outputs.into_iter().filter_map(page).collect();
+        let list = list_of_decks(pages.keys().filter_map(|name| name.strip_prefix(DECKS))).into_bytes();
+        pages.extend([DECKS, DECKS.trim_end_matches('/')].map(|name| (name.to_owned(), list.clone())));
         let hashes: Vec<_> = pages.iter().map(|(name, bytes)| (name, Key::of_bytes(bytes))).collect();
         let status = Status { version: Key::of("preview", &hashes).to_string(), warnings, ..Status::default() };
         *self.state() = State { pages, status };
@@ -91,6 +92,18 @@ fn stand_in(has_other_pages: bool) -> String {
     } else {
         "The notes will appear here as soon as a build succeeds."
     };
+    plain_page(text)
+}
+
+fn list_of_decks<'a>(files: impl Iterator<Item = &'a str>) -> String {
+    let link = |file: &str| {
+        let address = percent_encoding::utf8_percent_encode(file, percent_encoding::NON_ALPHANUMERIC);
+        format!("<a href=\"/{DECKS}{address}\">{}</a><br>", html_escape::encode_text(file.trim_end_matches(".html")))
+    };
+    plain_page(&format!("The slides of each chapter:<br>{}", files.map(link).collect::<String>()))
+}
+
+fn plain_page(text: &str) -> String {
     format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<meta name=\"color-scheme\" content=\"light dark\">\n\
          <title>companion</title>\n<link rel=\"icon\" href=\"data:,\">\n\

@@ -12,7 +12,15 @@ use crate::findings::Value;
 use crate::project::{PROJECT_FILE, files};
 use crate::source::{Error, Result, Source};
 
-const IGNORED: [&str; 4] = ["/report/*.html", "/report/*.pdf", "/report/student/", ".companion/"];
+const IGNORED: [&str; 7] = [
+    "/report/*.html",
+    "/report/*.pdf",
+    "/report/slides/",
+    "/report/sheets/",
+    "/report/site/",
+    "/report/student/",
+    ".companion/",
+];
 /// Markdown files that are about a repository, and no chapter of it.
 const NOT_CHAPTERS: [&str; 8] =
     ["readme", "license", "licence", "contributing", "changelog", "code_of_conduct", "authors", "citation"];

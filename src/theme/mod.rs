@@ -18,7 +18,7 @@ macro_rules! embedded {
     };
 }
 
-const BUILT_IN: [(&str, &str); 13] = embedded![
+const BUILT_IN: [(&str, &str); 21] = embedded![
     "page.html",
     "style.css",
     "controls.css",
@@ -26,47 +26,59 @@ const BUILT_IN: [(&str, &str); 13] = embedded![
     "math.css",
     "figure.css",
     "cells.css",
+    "site.css",
+    "slides.css",
     "custom.css",
     "page.js",
+    "packed.js",
     "play.js",
     "explore.js",
     "cells.js",
-    "notes.typ"
+    "search.js",
+    "speaker.js",
+    "slides.js",
+    "slides.html",
+    "notes.typ",
+    "slides.typ"
 ];
 
-const OWN_TYPST: &str = "own.typ";
+/// Pages and decks share all other styles and scripts.
+const PAGES_ONLY: [&str; 2] = ["site.css", "search.js"];
+const DECKS_ONLY: [&str; 4] = ["slides.css", "speaker.js", "slides.js", "slides.typ"];
 
+#[derive(Default)]
 pub struct Theme {
     files: BTreeMap<&'static str, Arc<Source>>,
-    /// The files that typst is given, by name. The text imports from `theme.typ`.
-    pub typst: Vec<(&'static str, Arc<Source>)>,
+    /// The names of the files that the project has changed.
+    own: Vec<&'static str>,
+    pub pages: Look,
+    pub decks: Look,
+}
+
+/// All that one kind of document is dressed in.
+#[derive(Default)]
+pub struct Look {
+    /// The files that typst is given, by name.
+    pub typst: Vec<(String, Arc<Source>)>,
     pub styles: String,
     pub scripts: String,
 }
 
 impl Theme {
     pub fn load(root: &Path, sink: &Diagnostics) -> Self {
-        let mut theme =
-            Self { files: BTreeMap::new(), typst: Vec::new(), styles: String::new(), scripts: String::new() };
+        let mut theme = Self::default();
         // The files are joined in the order in which they build on one another.
         for (name, built_in) in BUILT_IN {
             let path = format!("{FOLDER}/{name}");
             let own = root.join(&path).exists().then(|| sink.accept(Source::read(root, &path))).flatten();
+            let own = own.filter(|own| own.text != built_in);
             let file = own.clone().unwrap_or_else(|| Source::new(format!("the built-in {name}"), built_in));
-            match (name.rsplit('.').next(), own) {
-                (Some("css"), own) => {
-                    let own = own.filter(|own| own.text != built_in);
-                    let lacking = own.map(|own| css::lacking(built_in, &own.text)).unwrap_or_default();
-                    theme.styles += &format!("{}\n{lacking}", file.text);
-                }
-                (Some("js"), _) => theme.scripts += &format!("{}\n", file.text),
-                (Some("typ"), None) => theme.typst.push(("theme.typ", Arc::clone(&file))),
-                (Some("typ"), Some(own)) => {
-                    let beneath = Source::new(format!("the built-in {name}"), &beneath_own(built_in));
-                    theme.typst.extend([("theme.typ", beneath), (OWN_TYPST, own)]);
-                }
-                _ => {}
+            let looks =
+                [(&mut theme.pages, DECKS_ONLY.contains(&name)), (&mut theme.decks, PAGES_ONLY.contains(&name))];
+            for (look, _) in looks.into_iter().filter(|(_, is_for_other)| !is_for_other) {
+                look.add(name, &file, own.is_some().then_some(built_in));
             }
+            theme.own.extend(own.map(|_| name));
             theme.files.insert(name, file);
         }
         theme
@@ -75,13 +87,37 @@ impl Theme {
     pub fn file(&self, name: &str) -> &Arc<Source> {
         &self.files[name]
     }
+
+    pub fn is_own(&self, name: &str) -> bool {
+        self.own.contains(&name)
+    }
+}
+
+impl Look {
+    /// `replaced` is the built-in text, if `file` is the project's.
+    fn add(&mut self, name: &str, file: &Arc<Source>, replaced: Option<&str>) {
+        match (name.rsplit('.').next(), replaced) {
+            (Some("css"), _) => {
+                let lacking = replaced.map(|built_in| css::lacking(built_in, &file.text)).unwrap_or_default();
+                self.styles += &format!("{}\n{lacking}", file.text);
+            }
+            (Some("js"), _) => self.scripts += &format!("{}\n", file.text),
+            (Some("typ"), None) => self.typst.push((name.to_owned(), Arc::clone(file))),
+            (Some("typ"), Some(built_in)) => {
+                let own = format!("own-{name}");
+                let beneath = Source::new(format!("the built-in {name}"), &beneath_own(built_in, &own));
+                self.typst.extend([(name.to_owned(), beneath), (own, Arc::clone(file))]);
+            }
+            _ => {}
+        }
+    }
 }
 
 /// The built-in Typst theme, with the project's definitions in place of its own. The functions that remain use the
 /// project's colours and lengths, but one another rather than the project's helpers, which may take other arguments.
-fn beneath_own(built_in: &str) -> String {
+fn beneath_own(built_in: &str, own: &str) -> String {
     let mut text = format!(
-        "#import \"{OWN_TYPST}\" as own-theme\n\
+        "#import \"{own}\" as own-theme\n\
          #let own-value(name, built-in) = {{\n  \
            let own = dictionary(own-theme).at(name, default: none)\n  \
            if type(own) == type(built-in) and type(own) != function {{ own }} else {{ built-in }}\n\
@@ -95,5 +131,5 @@ fn beneath_own(built_in: &str) -> String {
         }
         text += line;
     }
-    format!("{text}\n#import \"{OWN_TYPST}\": *\n")
+    format!("{text}\n#import \"{own}\": *\n")
 }

@@ -3,6 +3,8 @@
 # Under Settings > Secrets and variables > Actions > Variables, set
 #   COMPANION_GIT_URL   the git repository that you installed companion from
 #   COMPANION_GIT_REV   the commit that you installed (optional, but another version may draw figures differently)
+#   COMPANION_PAGES     true, to put the student edition on the web (optional); also choose "GitHub Actions" as the
+#                       source under Settings > Pages
 name: Notes
 
 on: [push, pull_request, workflow_dispatch]
@@ -50,5 +52,31 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: notes
-          path: report/**/*.pdf
+          path: |
+            report/**/*.pdf
+            !report/**/site/**
           if-no-files-found: error
+
+      - name: Build the site
+        if: vars.COMPANION_PAGES == 'true'
+        run: companion build --edition student --format site
+
+      - if: vars.COMPANION_PAGES == 'true'
+        uses: actions/upload-pages-artifact@v3
+        with:
+          path: report/student/site
+
+  deploy:
+    needs: build
+    if: vars.COMPANION_PAGES == 'true' && github.event_name != 'pull_request' && github.ref_name == github.event.repository.default_branch
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    concurrency: pages
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v4

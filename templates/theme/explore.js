@@ -5,16 +5,8 @@
  * @typedef {{frames: Frame[], fragments: string[], csv: string | null}} Film
  */
 
-/**
- * @param {string} id Of a script element that holds gzipped JSON in base64.
- * @returns {Promise<Film>}
- */
-function loadFilm(id) {
-  const packed = atob(document.getElementById(id)?.textContent ?? "");
-  const bytes = new Uint8Array(packed.length);
-  for (let index = 0; index < packed.length; index++) bytes[index] = packed.charCodeAt(index);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
-}
+/** @type {(id: string) => Promise<Film>} */
+const loadFilm = unpackData;
 
 /**
  * Makes an element wide enough for any of the contents that it may come to show.
@@ -272,7 +264,7 @@ function holdStill(anchor, change) {
 
 /**
  * Ties together all the figures, tables and controls of one run.
- * @param {Pick<Exhibit, "root" | "slots" | "show" | "load" | "startAt">[]} exhibits
+ * @param {(Pick<Exhibit, "root" | "slots" | "show" | "load" | "startAt"> & {film?: unknown})[]} exhibits
  */
 async function connect(exhibits) {
   const forms = exhibits.flatMap((exhibit) => all(".controls", exhibit.root)).map((form) => all(".control", form));
@@ -324,9 +316,11 @@ async function connect(exhibits) {
     addEventListener("afterprint", () => move(before), { once: true });
   });
   move(printed);
-  await Promise.all(exhibits.map((exhibit) => exhibit.load().then(() => exhibit.startAt(frameAt(printed)))));
-  // The reader may have moved something while the frames were being unpacked.
-  if (stops !== printed) move(stops);
+  await loadWhenNeeded(exhibits.map(({ root }) => root), async () => {
+    await Promise.all(exhibits.map((exhibit) => exhibit.film || exhibit.load().then(() => exhibit.startAt(frameAt(printed)))));
+    // The reader may have moved something while the frames were on their way.
+    if (stops !== printed) move(stops);
+  });
 }
 
 async function setUpExhibits() {
@@ -334,7 +328,8 @@ async function setUpExhibits() {
   const exhibits = all(".exhibit[data-frames]").map((root) => new Exhibit(root));
   const runs = new Set(exhibits.flatMap(({ root }) => root.dataset.run ?? []));
   const following = (/** @type {string | undefined} */ run) => exhibits.filter(({ root }) => root.dataset.run === run);
-  await Promise.all([...[...runs].map(following).map(connect), ...following(undefined).map((exhibit) => exhibit.load())]);
+  const stills = following(undefined).map((exhibit) => loadWhenNeeded([exhibit.root], () => exhibit.load()));
+  await Promise.all([...[...runs].map(following).map(connect), ...stills]);
   document.documentElement.classList.add("ready");
 }
 

@@ -3,6 +3,7 @@
 import { statSync } from "node:fs";
 import { basename } from "node:path";
 
+import { median, report } from "./measures.mjs";
 import { chapterPages } from "./reader.mjs";
 import { launchChromium, openPage } from "./support.mjs";
 
@@ -43,14 +44,6 @@ async function timeMoves(repeats) {
     exhibit.querySelector(".reset").click();
   }
   return moves;
-}
-
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
-
-function report(what, value, digits, unit, budget, remark = "") {
-  const amount = `${value.toFixed(digits).padStart(6)} ${unit.padEnd(2)}`;
-  const verdict = value <= budget ? "ok    " : "MISSED";
-  console.log(`  ${what.padEnd(14)}${amount}   at most ${`${budget} ${unit}`.padEnd(6)} ${verdict} ${remark}`.trimEnd());
 }
 
 const browser = await launchChromium();

@@ -28,11 +28,11 @@ export function scratchFolder() {
   return folder;
 }
 
-/** A scratch copy of the project in tests/browser/`name`, with its HTML built. */
-export async function buildFixture(name) {
+/** A scratch copy of the project in tests/browser/`name`, built with these options. */
+export async function buildFixture(name, options = ["--format", "html"]) {
   const folder = scratchFolder();
   cpSync(join(import.meta.dirname, name), folder, { recursive: true });
-  await companion(folder, "build", "--format", "html");
+  await companion(folder, "build", ...options);
   return folder;
 }
 

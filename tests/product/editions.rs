@@ -67,7 +67,7 @@ fn a_solution_ends_at_its_own_fence_and_leaves_no_trace() {
         let page = notes.read(&format!("report/student/{page}.html"));
         let body = &page[page.find("<body").unwrap()..];
         assert!(
-            ["Secret", "Solution", "688", "0.4321", "<svg class", "application/gzip"]
+            ["Secret", "Solution", "688", "0.4321", "<svg class", "id=\"frames-"]
                 .iter()
                 .all(|trace| !body.contains(trace))
         );

@@ -7,6 +7,7 @@ mod citations;
 mod commands;
 mod diagnostics;
 mod editions;
+mod formats;
 mod importing;
 mod notes;
 mod project_file;

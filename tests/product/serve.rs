@@ -184,3 +184,13 @@ fn a_missing_project_or_a_busy_port_is_an_error() {
     let port = taken.local_addr().unwrap().port().to_string();
     project().run(&["serve", "--port", &port]).exits(2, &[&format!("cannot listen on port {port}"), "--port 0"]);
 }
+
+#[test]
+fn the_slides_are_previewed_too() {
+    let project = project();
+    let server = Server::start(&project, &["--edition", "student"]);
+    assert!(!server.shows("/slides/one.html", "title-slide").contains("Because"));
+    server.shows("/slides/", "href=\"/slides/one%2Ehtml\"");
+    project.edit("one.md", "Why?", "Whence?");
+    server.shows("/slides/one%2Ehtml", "Whence?");
+}

@@ -68,6 +68,16 @@ fn students_get_no_answers() {
 }
 
 #[test]
+fn the_slides_and_sheets_are_sound_and_students_get_no_answers_there() {
+    for pdf in ["slides/downhill", "slides/natural-gradient", "sheets/downhill-problems", "sheets/downhill-solutions"] {
+        tool("qpdf", &["--check", &format!("{pdf}.pdf")]);
+        assert_contains(&tool("pdfinfo", &["-meta", &format!("{pdf}.pdf")]), &["<pdfuaid:part>1<", "<pdfaid:part>2<"]);
+    }
+    let has_answer = |stem: &str| texts(stem).map(|text| text.contains("atstep58"));
+    assert_eq!([has_answer("slides/downhill"), has_answer("student/slides/downhill")], [[true; 2], [false; 2]]);
+}
+
+#[test]
 fn a_changed_parameter_fails_its_check() {
     let book = copy_of_the_book();
     book.edit("companion.toml", "{ eta = 0.6, kappa = 50 }", "{ eta = 0.6, kappa = 51 }");

@@ -1,4 +1,4 @@
-//! Tests that need more than Rust and typst: Python, R, Chromium, poppler or qpdf. `make test-full` runs them.
+//! Tests that need more than Rust and typst: Python, R, Chromium, TeX, poppler or qpdf. `make test-full` runs them.
 
 mod attach;
 mod cells;
@@ -7,6 +7,7 @@ mod cells_frames;
 mod chapters;
 mod example;
 mod formulas;
+mod latex;
 #[path = "../product/notes.rs"]
 mod notes;
 mod oracle;

@@ -1,14 +1,18 @@
 //! What a list of attributes asks for.
 
 use super::Binder;
+use crate::document::Audience;
 use crate::document::printed::Shown;
 use crate::document::syntax::tree::AttributeList;
 use crate::document::syntax::{SOLUTION_WORDS, Text, first_word, may_hide, shown_to_everyone};
-use crate::document::tree::{Audience, Label};
+use crate::document::tree::{Block, Label};
 use crate::source::{Located, Result, Span, all, closest, did_you_mean};
 
 /// The values of these keys may hold `$math$`, which a dollar in a computed value must not open.
 const LABEL_KEYS: [&str; 4] = ["title", "name", "fig-alt", "lst-cap"];
+
+const SLIDE_FORMATS: [&str; 3] = ["slides", "revealjs", "beamer"];
+pub const NO_SLIDE: &str = "no-slide";
 
 #[derive(Clone)]
 pub struct Attributes {
@@ -51,6 +55,10 @@ impl Binder<'_> {
             let unknown = class.span.error(format!("unknown class `{}`", class.value));
             let is_answer = class.value.split('.').any(|name| SOLUTION_WORDS.contains(&first_word(name).as_str()));
             match is_answer.then(|| "solution".into()).or_else(|| closest(&class.value, known)) {
+                // Released projects with such a class must go on building.
+                Some(meant) if ["slide", NO_SLIDE].contains(&meant.as_str()) => {
+                    self.sink.warn(unknown.hint(format!("did you mean `.{meant}`?")));
+                }
                 Some(meant) => {
                     let error = unknown.hint(format!("did you mean `.{meant}`?"));
                     self.sink.accept(if may_hide(&meant) { Err(error) } else { self.sink.forgive(error) });
@@ -123,15 +131,26 @@ impl Attributes {
             return Err(error.hint("add `.content-visible` or `.content-hidden`"));
         }
         self.allow_keys(&["when-format", "unless-format", "when-profile", "unless-profile"])?;
-        let format = self.condition("format", &["html"], &["pdf", "typst", "latex"])?;
+        let asked = self.get("when-format").or(self.get("unless-format"));
+        let (format, projection) = match asked.filter(|format| SLIDE_FORMATS.contains(&format.value.as_str())) {
+            Some(_) => (None, self.condition("format", &SLIDE_FORMATS, &[])?),
+            None => {
+                (self.condition("format", &["html"], &[&["pdf", "typst", "latex"], &SLIDE_FORMATS[..]].concat())?, None)
+            }
+        };
         let profile = self.condition("profile", &["student"], &["full"])?;
-        if hides && format.is_some() && profile.is_some() {
+        if hides && format.or(projection).is_some() && profile.is_some() {
             return Err(self.span.error("a block is hidden by format or by profile, not both").hint("nest two blocks"));
         }
         let shown = |condition: Option<bool>| condition.map_or((true, true), |first| (first != hides, first == hides));
-        let ((html, pdf), (student, full)) = (shown(format), shown(profile));
-        let always_hidden = hides && format.or(profile).is_none();
-        Ok(Some(Audience { html: html && !always_hidden, pdf: pdf && !always_hidden, student, full }))
+        let ((html, pdf), (slides, notes), (student, full)) = (shown(format), shown(projection), shown(profile));
+        let always_hidden = hides && format.or(projection).or(profile).is_none();
+        Ok(Some(Audience { html: html && !always_hidden, pdf: pdf && !always_hidden, notes, slides, student, full }))
+    }
+
+    /// `block`, kept off the slides if that is asked for.
+    pub fn placed(&self, block: Block) -> Block {
+        if self.has_class(NO_SLIDE) { Block::Only(Audience::NOTES, vec![block]) } else { block }
     }
 
     /// Whether the condition on `topic`, if there is one, holds for the `first` choice rather than the `second`.

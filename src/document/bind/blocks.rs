@@ -1,10 +1,13 @@
 //! Paragraphs, headings and lists.
 
 use super::Binder;
+use super::attributes::NO_SLIDE;
 use super::inlines::{Item, trimmed};
 use super::layout::aligned;
+use crate::document::Audience;
 use crate::document::syntax::{MAX_DEPTH, too_deep, tree as syntax};
 use crate::document::tree::{Block, Environment, Heading, Inline, Label, List};
+use crate::document::walk::{Node, walk_blocks};
 use crate::source::{Result, Span};
 
 impl<'a> Binder<'a> {
@@ -51,7 +54,10 @@ impl<'a> Binder<'a> {
                 self.shown_text(id).and_then(|name| one(Block::Anchor(Label::new(name, &id.whole_span()))))
             }
             syntax::Block::Div { attributes, blocks: written } => {
+                let was_in_slide = self.in_slide;
+                self.in_slide |= attributes.classes.iter().any(|class| &**class == "slide");
                 let blocks = self.nested(written);
+                self.in_slide = was_in_slide;
                 // A fault in the fence still leaves its content to be checked.
                 let attributes = self.attributes(attributes);
                 match self.accept(attributes) {
@@ -88,11 +94,12 @@ impl<'a> Binder<'a> {
 
     fn heading(&mut self, level: usize, content: &'a [syntax::Inline], span: &Span) -> Result<Option<Block>> {
         let (content, attributes) = self.line_with_attributes(content, span)?;
-        self.report_unknown(&attributes, attributes.allow_only(&["unnumbered", "appendix"], &[]));
+        self.report_unknown(&attributes, attributes.allow_only(&["unnumbered", "appendix", NO_SLIDE], &[]));
         if content.is_empty() && !self.is_damaged {
             return self.sink.forgive(span.error("this heading has no text")).map(|()| None);
         }
         self.appendix_marks.extend(attributes.has_class("appendix").then(|| span.clone()));
+        self.no_slide_marks.extend(attributes.has_class(NO_SLIDE).then(|| span.clone()));
         let numbered = !attributes.has_class("unnumbered");
         Ok(Some(Block::Heading(Heading {
             level,
@@ -100,6 +107,31 @@ impl<'a> Binder<'a> {
             label: attributes.label.unwrap_or(Label::new("", span)),
             content,
         })))
+    }
+
+    /// Whether the heading is marked `.no-slide`. Each mark answers once.
+    pub(super) fn take_no_slide_mark(&mut self, heading: &Heading) -> bool {
+        let is_its = |mark: &Span| mark.range.contains(&heading.label.span.range.start);
+        self.no_slide_marks.iter().position(is_its).map(|at| self.no_slide_marks.remove(at)).is_some()
+    }
+
+    /// A marked heading takes its whole section off the slides.
+    pub(super) fn keep_sections_off_slides(&mut self, blocks: &mut Vec<Block>) {
+        walk_blocks(blocks, |node, _| {
+            let Node::Blocks(list) = node else { return };
+            let mut rest = std::mem::take(list).into_iter().peekable();
+            while let Some(block) = rest.next() {
+                list.push(match &block {
+                    Block::Heading(heading) if self.take_no_slide_mark(heading) => {
+                        let level = heading.level;
+                        let is_inside = |next: &Block| !matches!(next, Block::Heading(next) if next.level <= level);
+                        let section = std::iter::once(block).chain(std::iter::from_fn(|| rest.next_if(is_inside)));
+                        Block::Only(Audience::NOTES, section.collect())
+                    }
+                    _ => block,
+                });
+            }
+        });
     }
 
     fn details(&mut self, summary: &'a [syntax::Inline], is_open: bool, blocks: &'a [syntax::Block]) -> Block {

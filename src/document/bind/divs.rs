@@ -1,15 +1,16 @@
 //! What a `:::` block means.
 
 use super::Binder;
-use super::attributes::Attributes;
+use super::attributes::{Attributes, NO_SLIDE};
 use super::layout::{self, Layout};
 use super::notes::in_margin;
-use crate::document::tree::{Audience, Block, Content, Environment, Figure, Inline, Label};
+use crate::document::tree::{Block, Content, Environment, Figure, Inline, Label};
 use crate::document::words::{BOXES, Words};
+use crate::document::{Audience, Slide};
 use crate::source::Located;
 
-const OTHER_CLASSES: [&str; 7] =
-    ["columns", "column", "column-margin", "aside", "content-visible", "content-hidden", "hidden"];
+const OTHER_CLASSES: [&str; 9] =
+    ["slide", NO_SLIDE, "columns", "column", "column-margin", "aside", "content-visible", "content-hidden", "hidden"];
 const BOX_KEYS: [&str; 5] = ["title", "name", "collapse", "appearance", "icon"];
 
 impl Binder<'_> {
@@ -21,6 +22,7 @@ impl Binder<'_> {
             .iter()
             .map(|class| class.value.as_str())
             .filter(|class| kind_of_class(class, words).is_some());
+        let own = own.chain(self.in_slide.then_some("notes"));
         let known: Vec<&str> = BOXES.iter().map(|(class, _)| *class).chain(OTHER_CLASSES).chain(own).collect();
         self.check_classes(attributes, &known);
         let audience = self.accept(attributes.audience());
@@ -29,6 +31,9 @@ impl Binder<'_> {
             blocks = blocks.into_iter().flat_map(layout::ungrouped).collect();
         }
         let kind = kind(attributes, &self.materials.words);
+        let is_slide = attributes.has_class("slide");
+        let slide_title =
+            if is_slide && kind.is_none() { self.take_title(attributes, &mut blocks) } else { Vec::new() };
         if audience == Some(None) {
             self.check_keys(kind, attributes);
         }
@@ -47,8 +52,15 @@ impl Binder<'_> {
                 }
             }
         }
-        if attributes.is_marginal() {
+        if attributes.is_marginal() || self.in_slide && attributes.has_class("notes") {
             blocks = self.accept(in_margin(blocks, &attributes.span)).map(Block::Margin).into_iter().collect();
+        }
+        if is_slide {
+            let slide = Block::Slide(Box::new(Slide::new(slide_title, blocks, &attributes.span)));
+            blocks = vec![Block::Only(Audience::SLIDES, vec![slide])];
+        }
+        if attributes.has_class(NO_SLIDE) {
+            blocks = vec![Block::Only(Audience::NOTES, blocks)];
         }
         // The chapter's title is looked for among its outermost blocks.
         let may_hold_title = blocks.iter().any(|block| matches!(block, Block::Heading(heading) if heading.level == 1));
@@ -71,6 +83,7 @@ impl Binder<'_> {
         let allow = |own: &[&str]| attributes.allow_keys(&[own, &layout::KEYS].concat());
         let checked = match kind {
             None if attributes.has_class("column") => allow(&["width"]),
+            None if attributes.has_class("slide") => allow(&["title"]),
             None | Some("figure" | "table") => allow(&[]),
             Some("listing") => allow(&["lst-cap"]),
             Some("algorithm") => allow(&BOX_KEYS),
@@ -80,14 +93,9 @@ impl Binder<'_> {
         checked.unwrap_or_else(|warning| self.sink.warn(warning));
     }
 
-    fn environment(
-        &mut self,
-        kind: &str,
-        attributes: &Attributes,
-        layout: Option<Layout>,
-        mut blocks: Vec<Block>,
-    ) -> Block {
-        let title = match (attributes.get("title").or(attributes.get("name")), blocks.first()) {
+    /// The title that is given, or else the heading that `blocks` start with.
+    fn take_title(&mut self, attributes: &Attributes, blocks: &mut Vec<Block>) -> Vec<Inline> {
+        match (attributes.get("title").or(attributes.get("name")), blocks.first()) {
             (Some(title), _) => self.label(title),
             (None, Some(Block::Heading(heading))) => {
                 let (title, label) = (heading.content.clone(), heading.label.clone());
@@ -95,7 +103,17 @@ impl Binder<'_> {
                 title
             }
             (None, _) => Vec::new(),
-        };
+        }
+    }
+
+    fn environment(
+        &mut self,
+        kind: &str,
+        attributes: &Attributes,
+        layout: Option<Layout>,
+        mut blocks: Vec<Block>,
+    ) -> Block {
+        let title = self.take_title(attributes, &mut blocks);
         let folded = attributes.flag("collapse").map_err(|warning| self.sink.warn(warning)).ok().flatten();
         Block::Environment(Environment {
             kind: kind.to_owned(),

@@ -2,9 +2,10 @@
 
 use indexmap::IndexMap;
 
-use super::attributes::Attributes;
+use super::attributes::{Attributes, NO_SLIDE};
 use super::inlines::{Item, trimmed};
 use super::{Binder, multiples};
+use crate::document::Audience;
 use crate::document::printed::{Address, Origin, Printed, Shown};
 use crate::document::syntax::tree::Image;
 use crate::document::table::Alignment;
@@ -21,7 +22,7 @@ impl<'a> Binder<'a> {
         let url = self.spell(&image.address, Shown::ascii)?;
         let span = if url.is_empty() { image.span.clone() } else { image.address.whole_span() };
         let attributes = self.optional_attributes(image.attributes.as_ref(), &image.span)?;
-        self.report_unknown(&attributes, attributes.allow_classes(&[]));
+        self.report_unknown(&attributes, attributes.allow_classes(&[NO_SLIDE]));
         if let Some(side) = attributes.get("fig-align").filter(|side| side.value != "center") {
             self.sink.warn(side.span.error("figures are always centred"));
         }
@@ -52,7 +53,12 @@ impl<'a> Binder<'a> {
             _ => match self.picture_or_stand_in(&url, alt, &attributes, &span)? {
                 shown if attributes.label.is_none() && !is_alone => {
                     self.spell_out(caption);
-                    return Ok(Item::Inline(shown));
+                    let is_kept_off = attributes.has_class(NO_SLIDE);
+                    return Ok(Item::Inline(if is_kept_off {
+                        Inline::Only(Audience::NOTES, vec![shown])
+                    } else {
+                        shown
+                    }));
                 }
                 Inline::Picture(picture) => Content::Picture(picture),
                 stand_in => {
@@ -60,10 +66,8 @@ impl<'a> Binder<'a> {
                 }
             },
         };
-        Ok(Item::Block(
-            Block::Figure(Box::new(Figure { label: attributes.label, caption, content, span })),
-            image.span.clone(),
-        ))
+        let figure = Figure { label: attributes.label.clone(), caption, content, span };
+        Ok(Item::Block(attributes.placed(Block::Figure(Box::new(figure))), image.span.clone()))
     }
 
     /// Nothing is fetched, so a picture on the web becomes a link.
@@ -130,6 +134,7 @@ impl<'a> Binder<'a> {
             plots: plots.into_iter().map(|(run, name)| (run.name.clone(), name)).collect(),
             run: run.name.clone(),
             across: 1,
+            room: None,
             live: wants_controls && !run.controls.is_empty(),
             multiples: attributes.get("print").map_or(Ok(Vec::new()), |settings| multiples::frames(run, settings))?,
         };

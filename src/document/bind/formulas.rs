@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use super::Binder;
+use super::attributes::NO_SLIDE;
 use super::inlines::Item;
+use crate::document::Audience;
 use crate::document::printed::Piece;
 use crate::document::syntax::Text;
 use crate::document::syntax::tree::AttributeList;
-use crate::document::tree::{Audience, Block, Code, Inline, Label, Math};
+use crate::document::tree::{Block, Code, Inline, Label, Math};
 use crate::math::Computed;
 use crate::number::Number;
 use crate::source::{Error, Flavour, Result, Span};
@@ -25,12 +27,12 @@ impl Binder<'_> {
         span: &Span,
     ) -> Result<Option<Item>> {
         let attributes = self.optional_attributes(list, span)?;
-        self.report_unknown(&attributes, attributes.allow_only(&[], &[]));
+        self.report_unknown(&attributes, attributes.allow_only(&[NO_SLIDE], &[]));
         let math = match self.math(latex, display, span) {
             Ok(math) => math,
             Err(fault) => return self.as_source(latex, display, attributes.label, fault).map(Some),
         };
-        Ok(match (math.formula.is_empty(), attributes.label) {
+        Ok(match (math.formula.is_empty(), attributes.label.clone()) {
             (true, Some(label)) => return Err(label.span.error("this labels an empty formula")),
             (true, None) => None,
             (false, Some(label)) if math.formula.has_tag() => {
@@ -39,7 +41,9 @@ impl Binder<'_> {
                     .error("this formula would get two numbers")
                     .hint(r"drop its `\tag`, or the label"));
             }
-            (false, label) if display => Some(Item::Block(Block::Equation { label, math }, span.clone())),
+            (false, label) if display => {
+                Some(Item::Block(attributes.placed(Block::Equation { label, math }), span.clone()))
+            }
             (false, _) => Some(Item::Inline(Inline::Math(math))),
         })
     }

@@ -1,13 +1,15 @@
 //! Text, emphasis, spans and mentions.
 
 use super::Binder;
-use super::attributes::Attributes;
+use super::attributes::{Attributes, NO_SLIDE};
+use crate::document::Audience;
 use crate::document::printed::Shown;
 use crate::document::syntax::{Text, hides, may_hide, tree as syntax};
-use crate::document::tree::{Audience, Block, Content, Inline, Mention, MentionItem};
+use crate::document::tree::{Block, Content, Inline, Mention, MentionItem};
 use crate::source::{Error, Result, Span, all};
 
-const SPAN_CLASSES: [&str; 6] = ["solution", "content-visible", "content-hidden", "hidden", "aside", "column-margin"];
+const SPAN_CLASSES: [&str; 7] =
+    [NO_SLIDE, "solution", "content-visible", "content-hidden", "hidden", "aside", "column-margin"];
 
 /// What a paragraph holds, before its blocks have split it.
 pub enum Item {
@@ -186,7 +188,9 @@ impl<'a> Binder<'a> {
             self.sink.warn(label.span.error("a span cannot be referred to").hint("put the id on a `:::` block"));
         }
         let audience = audience.unwrap_or(Audience::EVERYONE);
-        Ok(Inline::Only(Audience { student: audience.student && !attributes.is_solution(), ..audience }, content))
+        let student = audience.student && !attributes.is_solution();
+        let slides = audience.slides && !attributes.has_class(NO_SLIDE);
+        Ok(Inline::Only(Audience { student, slides, ..audience }, content))
     }
 
     fn mention(&mut self, mention: &'a syntax::Mention) -> Result<Mention> {

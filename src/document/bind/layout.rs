@@ -1,9 +1,10 @@
 //! Blocks side by side: `layout-ncol`, `layout-nrow` and `layout`.
 
 use super::attributes::Attributes;
+use crate::document::Audience;
 use crate::document::syntax::tree as syntax;
 use crate::document::table::Alignment;
-use crate::document::tree::{Audience, Block, Content, GridCell, Inline};
+use crate::document::tree::{Block, Content, GridCell, Inline};
 use crate::document::walk::{Node, walk_blocks};
 use crate::source::{Located, Result};
 

@@ -3,9 +3,10 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::Binder;
+use crate::document::Audience;
 use crate::document::printed::Shown;
 use crate::document::syntax::{Text, tree as syntax};
-use crate::document::tree::{Audience, Inline, Mention, Target};
+use crate::document::tree::{Inline, Mention, Target};
 use crate::source::{Flavour, Result, Span};
 
 const SOURCE_EXTENSIONS: [&str; 3] = ["md", "qmd", "ipynb"];

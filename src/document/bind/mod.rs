@@ -21,6 +21,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use multiples::typical_settings;
 pub use outputs::{MovingCell, frame};
 
 use super::Materials;
@@ -52,11 +53,14 @@ struct Binder<'a> {
     /// By lower-case name.
     notes: BTreeMap<String, notes::Definition<'a>>,
     in_note: bool,
+    in_slide: bool,
     /// How much text the notes have added by being used more than once.
     repeated_bytes: usize,
     depth: usize,
     /// The headings that ask to be appendices.
     appendix_marks: Vec<Span>,
+    /// The headings that ask to be kept off the slides.
+    no_slide_marks: Vec<Span>,
     /// Whether something was left out for an error.
     is_damaged: bool,
 }
@@ -104,12 +108,17 @@ pub fn chapter(
         content: vec![Inline::Text(name.clone())],
     });
     let is_appendix = binder.is_appendix(&title);
+    let has_slides = !binder.take_no_slide_mark(&title);
+    if !binder.no_slide_marks.is_empty() {
+        binder.keep_sections_off_slides(&mut blocks);
+    }
     let spelt_out = binder.spelt_out.iter().map(|&index| binder.printed[index].clone());
     Chapter {
         name,
         title,
         part: None,
         is_appendix,
+        has_slides,
         blocks,
         back_matter: Vec::new(),
         indirect: expansion.decisions.into_iter().chain(spelt_out).collect(),
@@ -153,9 +162,11 @@ impl<'a> Binder<'a> {
             spelt_out: BTreeSet::new(),
             notes: BTreeMap::new(),
             in_note: false,
+            in_slide: false,
             repeated_bytes: 0,
             depth: 0,
             appendix_marks: Vec::new(),
+            no_slide_marks: Vec::new(),
             is_damaged: false,
         }
     }

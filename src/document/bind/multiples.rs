@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::document::printed::{Format, Shown};
 use crate::findings::Value;
-use crate::project::{Control, Run, Stop};
+use crate::project::{Control, ControlKind, Run, Stop};
 use crate::source::{Located, Result, Span, did_you_mean};
 
 const MAX_SETTINGS: usize = 12;
@@ -38,8 +38,30 @@ fn frame(run: &Run, setting: &str, span: &Span) -> Result<(String, usize)> {
         stop.moves.iter().for_each(|&(other, stop)| stops[other] = stop);
         titles.push(title(control, stop));
     }
-    let frame = run.controls.iter().zip(stops).fold(0, |frame, (control, stop)| frame * control.stops.len() + stop);
-    Ok((titles.join(", "), frame))
+    Ok((titles.join(", "), frame_at(&run.controls, stops)))
+}
+
+fn frame_at(controls: &[Control], stops: Vec<usize>) -> usize {
+    controls.iter().zip(stops).fold(0, |frame, (control, stop)| frame * control.stops.len() + stop)
+}
+
+/// Where the author names none: the ends and the middle of the first slider, with the printed stop for the nearest.
+pub fn typical_settings(controls: &[Control]) -> Vec<(String, usize)> {
+    let movable = controls.iter().enumerate().filter(|(_, control)| control.stops.len() > 1);
+    let Some((index, control)) = movable.min_by_key(|(_, control)| control.kind != ControlKind::Slider) else {
+        return Vec::new();
+    };
+    let last = control.stops.len() - 1;
+    let mut chosen = [0, last / 2, last].into_iter().dedup().collect_vec();
+    if let Some(nearest) = chosen.iter_mut().min_by_key(|stop| stop.abs_diff(control.printed)) {
+        *nearest = control.printed;
+    }
+    let setting = |stop: usize| {
+        let mut stops = controls.iter().map(|control| control.printed).collect_vec();
+        control.stops[stop].moves.iter().chain(&[(index, stop)]).for_each(|&(moved, stop)| stops[moved] = stop);
+        (title(control, &control.stops[stop]), frame_at(controls, stops))
+    };
+    chosen.into_iter().map(setting).collect()
 }
 
 fn is_named(stop: &Stop, written: &str) -> bool {

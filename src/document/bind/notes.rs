@@ -1,9 +1,10 @@
 //! Notes in the margin.
 
 use super::Binder;
+use crate::document::Audience;
 use crate::document::printed::Shown;
 use crate::document::syntax::{Text, tree as syntax};
-use crate::document::tree::{Audience, Block, Inline};
+use crate::document::tree::{Block, Inline};
 use crate::document::walk::{Node, walk_blocks};
 use crate::source::{Result, Span, did_you_mean};
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Binder;
-use super::attributes::Attributes;
+use super::attributes::{Attributes, NO_SLIDE};
 use super::inlines::trimmed;
 use crate::document::printed::Format;
 use crate::document::syntax::tree as syntax;
@@ -21,8 +21,9 @@ impl<'a> Binder<'a> {
         let content = Content::Table(Table { is_frame, ..Table::new(head, rows, &table.alignments, &self.printed) });
         let (caption, attributes) =
             self.line_with_attributes(table.caption.as_deref().unwrap_or_default(), &table.span)?;
-        self.report_unknown(&attributes, attributes.allow_only(&[], &[]));
-        Ok(Block::Figure(Box::new(Figure { label: attributes.label, caption, content, span: table.span.clone() })))
+        self.report_unknown(&attributes, attributes.allow_only(&[NO_SLIDE], &[]));
+        let figure = Figure { label: attributes.label.clone(), caption, content, span: table.span.clone() };
+        Ok(attributes.placed(Block::Figure(Box::new(figure))))
     }
 
     pub(super) fn computed_table(&mut self, address: &str, attributes: &Attributes, span: &Span) -> Result<Table> {

@@ -7,10 +7,11 @@ use itertools::Itertools;
 
 use super::back_heading;
 use super::numbering::Index;
+use crate::document::Edition;
 use crate::document::Materials;
 use crate::document::printed::{Format, Origin, Shown};
 use crate::document::table::Table;
-use crate::document::tree::{Block, Chapter, Content, Edition, Figure, Inline};
+use crate::document::tree::{Block, Chapter, Content, Figure, Inline};
 use crate::findings::Value;
 use crate::project::{self, Expected, Reference};
 use crate::source::Result;

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::links::missing;
 use super::numbering::Index;
-use crate::document::tree::{Block, Chapter, Edition, Inline, Label, Math};
+use crate::document::Edition;
+use crate::document::tree::{Block, Chapter, Inline, Label, Math};
 use crate::document::walk::{Node, walk};
 use crate::math::{Name, Numbering};
 use crate::source::{Diagnostics, Span};

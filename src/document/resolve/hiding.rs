@@ -1,7 +1,8 @@
 //! Removes what is for other readers, so that nothing after it has to know of audiences.
 
-use crate::document::tree::{Audience, Block, Chapter, Edition, Heading, Inline, Medium};
-use crate::document::walk::{Node, walk};
+use crate::document::tree::{Block, Chapter, Heading, Inline};
+use crate::document::walk::{Node, walk, walk_blocks};
+use crate::document::{Audience, Edition, Medium};
 
 /// What becomes of a stretch that has an audience.
 #[derive(Clone, Copy)]
@@ -12,14 +13,10 @@ enum Fate {
     Plain,
 }
 
-/// What remains is marked if it is in one edition or one medium only, since that bears on how it is numbered.
+/// What remains is marked if some output lacks it, since that bears on how it is numbered.
 pub fn keep_edition(chapter: &mut Chapter, edition: Edition) {
     if edition == Edition::Student {
-        walk(chapter, |node, _| {
-            if let Node::Blocks(blocks) = node {
-                blocks.retain(|block| !matches!(block, Block::Environment(inner) if inner.is_solution()));
-            }
-        });
+        walk(chapter, |node, _| remove_solutions(node));
     }
     sift(chapter, &|audience| match audience {
         Audience::EVERYONE => Fate::Plain,
@@ -28,11 +25,45 @@ pub fn keep_edition(chapter: &mut Chapter, edition: Edition) {
     });
 }
 
-/// No audience remains after this.
+/// What remains is marked if students do not see it, or if it is for the slides alone.
 pub fn keep_medium(chapter: &mut Chapter, medium: Medium) {
-    let is_for_medium = |audience: Audience| if medium == Medium::Html { audience.html } else { audience.pdf };
-    sift(chapter, &|audience| if is_for_medium(audience) { Fate::Plain } else { Fate::Removed });
+    sift(chapter, &|audience| match audience {
+        _ if !audience.is_for(medium) => Fate::Removed,
+        Audience { student: true, notes: true, .. } => Fate::Plain,
+        _ => Fate::Marked,
+    });
+}
+
+/// No audience remains after this.
+pub fn drop_marks(chapter: &mut Chapter) {
+    sift(chapter, &|_| Fate::Plain);
     close_gaps_in_notes(chapter);
+}
+
+/// Takes from the blocks of a full edition all that students do not see.
+pub fn remove_answers(list: &mut Vec<Block>) {
+    walk_blocks(list, |node, _| remove_solutions(node));
+    walk_blocks(list, |node, _| {
+        sift_node(node, &|audience| if audience.student { Fate::Marked } else { Fate::Removed })
+    });
+}
+
+pub fn has_answers(list: &mut Vec<Block>) -> bool {
+    let mut found = false;
+    walk_blocks(list, |node, _| {
+        found |= match node {
+            Node::Block(Block::Only(audience, _)) | Node::Inline(Inline::Only(audience, _)) => !audience.student,
+            Node::Block(Block::Environment(environment)) => environment.is_solution(),
+            _ => false,
+        }
+    });
+    found
+}
+
+fn remove_solutions(node: Node<'_>) {
+    if let Node::Blocks(blocks) = node {
+        blocks.retain(|block| !matches!(block, Block::Environment(inner) if inner.is_solution()));
+    }
 }
 
 /// A reader who met notes 1 and 3 would look for note 2.
@@ -51,12 +82,16 @@ fn close_gaps_in_notes(chapter: &mut Chapter) {
     });
 }
 
-fn sift(chapter: &mut Chapter, fate: &dyn Fn(Audience) -> Fate) {
-    walk(chapter, |node, _| match node {
+fn sift_node(node: Node<'_>, fate: &dyn Fn(Audience) -> Fate) {
+    match node {
         Node::Blocks(list) => *list = blocks(std::mem::take(list), fate),
         Node::Inlines(list) => *list = inlines(std::mem::take(list), fate),
         _ => {}
-    });
+    }
+}
+
+fn sift(chapter: &mut Chapter, fate: &dyn Fn(Audience) -> Fate) {
+    walk(chapter, |node, _| sift_node(node, fate));
     if is_blank(&chapter.title.content) {
         chapter.title.content.push(Inline::Text(chapter.name.clone()));
     }

@@ -3,11 +3,11 @@
 //! Notebooks, and the pages of a Quarto site, were written to stand alone. There an id may come again in another
 //! chapter, and then means that chapter's own.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::formulas;
 use super::numbering::{Index, slug};
-use crate::document::tree::{Block, Chapter, Environment, Heading, Inline, Label, Math};
+use crate::document::tree::{Block, Chapter, Environment, Heading, Inline, Label, Math, Target};
 use crate::document::walk::{Node, walk};
 use crate::source::{Diagnostics, Span};
 
@@ -39,8 +39,39 @@ pub fn claim_written_ids(chapters: &mut [Chapter], index: &mut Index, sink: &Dia
     claims.index.taken = claims.places.into_keys().collect();
 }
 
+/// The notes would have nothing to show for one.
+pub fn refuse_references_to_slides(chapters: &mut [Chapter], sink: &Diagnostics) {
+    let (mut on_slides, mut cited) = (Vec::new(), HashSet::new());
+    for chapter in chapters {
+        walk(chapter, |node, place| {
+            if place.slides_only {
+                let (lines, own) = labels_of(node);
+                on_slides.extend(lines.into_iter().chain(own.cloned()));
+            } else if let Node::Block(Block::Environment(environment)) = node {
+                cited.extend(environment.solves.clone());
+            } else {
+                cited.extend(cited_by(&node));
+            }
+        });
+    }
+    for Label { id, span, .. } in on_slides.iter().filter(|label| cited.contains(&label.id)) {
+        sink.error(span.error(format!("`{id}` is only on the slides, but the notes refer to it")));
+    }
+}
+
+/// The ids that a link or a formula refers to.
+pub fn cited_by(node: &Node<'_>) -> Vec<String> {
+    match node {
+        Node::Inline(Inline::Link { target: Target::Anchor { id, .. }, .. }) => vec![id.clone()],
+        Node::Inline(Inline::Math(math)) | Node::Block(Block::Equation { math, .. }) => {
+            math.formula.references().iter().map(|name| name.name.clone()).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
 /// Those of a formula's lines, and the node's own.
-fn labels_of(node: Node<'_>) -> (Vec<Label>, Option<&mut Label>) {
+pub fn labels_of(node: Node<'_>) -> (Vec<Label>, Option<&mut Label>) {
     let of_lines = |math: &Math| formulas::lines(math).into_iter().map(|(label, _)| label).collect();
     let own = match node {
         Node::Inline(Inline::Math(math)) => return (of_lines(math), None),

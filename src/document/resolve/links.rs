@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::numbering::{Entry, Index, slug};
-use crate::document::tree::{Chapter, Edition, Inline, Target};
+use crate::document::Edition;
+use crate::document::tree::{Chapter, Inline, Target};
 use crate::document::walk::{Node, walk};
 use crate::source::{Diagnostics, Error, Span, did_you_mean};
 

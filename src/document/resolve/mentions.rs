@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use super::links;
 use super::numbering::{Entry, Index};
+use crate::document::Edition;
 use crate::document::Materials;
-use crate::document::tree::{Chapter, Edition, Inline, MentionItem, Target};
+use crate::document::tree::{Chapter, Inline, MentionItem, Target};
 use crate::document::walk::{Node, walk};
 use crate::source::{Diagnostics, Error, Result, closest};
 

@@ -3,18 +3,21 @@
 mod checks;
 mod citations;
 mod formulas;
-mod hiding;
-mod ids;
-mod inventory;
+pub(super) mod hiding;
+pub(super) mod ids;
+pub(super) mod inventory;
 mod links;
 mod mentions;
 mod numbering;
 mod outline;
 mod placement;
 
+pub(super) use mentions::join_text;
+
 use super::Materials;
-use super::tree::{Block, Chapter, Edition, Heading, Inline, Label, Medium};
+use super::tree::{Block, Chapter, Heading, Inline, Label};
 use super::walk::{Node, walk};
+use crate::document::{Edition, Medium};
 use crate::source::{Diagnostics, Span};
 
 /// One edition, numbered and linked; or no chapters, if it cannot be made for an error that is in the sink.
@@ -35,19 +38,10 @@ pub fn resolve(chapters: &[Chapter], edition: Edition, materials: &Materials, si
         formulas::fill_references(chapter, &index, edition, sink);
         mentions::link(chapter, &index, edition, materials, sink);
     }
+    ids::refuse_references_to_slides(&mut chapters, sink);
     for chapter in &mut chapters {
         chapter.inventory = inventory::take(chapter);
         sink.accept(checks::append(chapter, edition, materials, &mut index));
-    }
-    chapters
-}
-
-/// What a writer for `medium` is handed: a resolved edition without what is for the other medium.
-pub fn for_medium(chapters: &[Chapter], medium: Medium) -> Vec<Chapter> {
-    let mut chapters = chapters.to_vec();
-    for chapter in &mut chapters {
-        hiding::keep_medium(chapter, medium);
-        chapter.inventory = inventory::take(chapter);
     }
     chapters
 }
@@ -59,6 +53,7 @@ pub fn detached(blocks: Vec<Block>, span: &Span) -> Vec<Block> {
         title: Heading { level: 1, label: Label::new("", span), numbered: false, content: Vec::new() },
         part: None,
         is_appendix: false,
+        has_slides: false,
         blocks,
         back_matter: Vec::new(),
         printed: Default::default(),
@@ -69,6 +64,7 @@ pub fn detached(blocks: Vec<Block>, span: &Span) -> Vec<Block> {
     };
     hiding::keep_edition(&mut chapter, Edition::Student);
     hiding::keep_medium(&mut chapter, Medium::Html);
+    hiding::drop_marks(&mut chapter);
     walk(&mut chapter, |node, _| match node {
         Node::Inline(Inline::Mention(mention)) => {
             mention.text = mention.items.drain(..).map(|item| Inline::Text(item.span.text().to_owned())).collect();

@@ -87,16 +87,17 @@ pub fn number(chapters: &mut [Chapter], materials: &Materials, sink: &Diagnostic
             number: chapter.title.label.number.clone(),
             counts: HashMap::new(),
             exercise: None,
+            exercise_in_notes: None,
         };
-        // What only one edition has is numbered last, so that both agree on the rest.
-        for withheld in [false, true] {
+        // What only one edition has is numbered late, and what only the slides have last, so that all agree on the rest.
+        for turn in [(false, false), (false, true), (true, false), (true, true)] {
             walk(chapter, |node, place| {
-                if place.withheld == withheld {
+                if (place.slides_only, place.withheld) == turn {
                     counter.count(node);
                 }
             });
         }
-        walk(chapter, |node, _| counter.solution(node));
+        walk(chapter, |node, place| counter.solution(node, place.slides_only));
     }
     // A reference to what an error took out of a chapter is no further error.
     for chapter in chapters.iter().filter(|_| sink.stop_on_error().is_err()) {
@@ -118,6 +119,7 @@ struct Counter<'a> {
     counts: HashMap<String, usize>,
     /// The last exercise seen.
     exercise: Option<Label>,
+    exercise_in_notes: Option<Label>,
 }
 
 impl Counter<'_> {
@@ -232,11 +234,14 @@ impl Counter<'_> {
         self.index.register(&self.chapter, label, Some(heading.clone()));
     }
 
-    /// `#sol-x` solves `#exr-x`; any other solution solves the last exercise before it.
-    fn solution(&mut self, node: Node<'_>) {
+    /// `#sol-x` solves `#exr-x`; any other solution solves the last exercise that its readers have seen.
+    fn solution(&mut self, node: Node<'_>, slides_only: bool) {
         let Node::Block(Block::Environment(environment)) = node else { return };
         if environment.kind == "exercise" {
             self.exercise.clone_from(&environment.label);
+            if !slides_only {
+                self.exercise_in_notes.clone_from(&environment.label);
+            }
         }
         if !environment.is_solution() {
             return;
@@ -245,8 +250,8 @@ impl Counter<'_> {
             .label
             .as_ref()
             .and_then(|label| self.index.get(&self.chapter, &label.id.replacen("sol-", "exr-", 1)));
-        let exercise =
-            named.filter(|entry| entry.chapter == self.chapter).map(|entry| &entry.label).or(self.exercise.as_ref());
+        let last = if slides_only { &self.exercise } else { &self.exercise_in_notes };
+        let exercise = named.filter(|entry| entry.chapter == self.chapter).map(|entry| &entry.label).or(last.as_ref());
         let number = exercise.and_then(|exercise| exercise.number.clone());
         environment.solves = exercise.map(|exercise| exercise.id.clone());
         environment.heading = number

@@ -42,7 +42,9 @@ pub fn number(chapters: &mut [Chapter], materials: &Materials, index: &mut Index
         let mut outline = Outline { index, words, sink, chapter: &name, printed: &printed, open };
         outline.name(&mut chapter.title, word, number);
         walk(chapter, |node, place| match node {
-            Node::Block(Block::Heading(heading)) if place.nested || place.one_medium => outline.run_in(heading),
+            Node::Block(Block::Heading(heading)) if place.nested || place.one_medium || place.slides_only => {
+                outline.run_in(heading)
+            }
             Node::Block(Block::Heading(heading)) => outline.section(heading),
             _ => {}
         });
@@ -54,7 +56,9 @@ pub fn number(chapters: &mut [Chapter], materials: &Materials, index: &mut Index
             part.label.id = index.fresh_id(&format!("part {}", plain_text(&part.content, &[])));
         }
         walk(chapter, |node, place| match node {
-            Node::Block(Block::Heading(heading)) if heading.label.id.is_empty() && !place.one_medium => {
+            Node::Block(Block::Heading(heading))
+                if heading.label.id.is_empty() && !place.one_medium && !place.slides_only =>
+            {
                 let words = plain_text(&heading.content, &printed);
                 heading.label.id = index.fresh_id(&words);
                 index.add_alias(&name, &words, &heading.label.id);

@@ -18,18 +18,8 @@ struct Run {
 
 impl Results {
     pub fn new(project: &Project, findings: &IndexMap<String, Findings>) -> Self {
-        let values = |findings: &Findings, params: &Values| {
-            let tables = findings.tables.iter().map(|(name, table)| {
-                let parts = [("columns", table.columns.clone().into()), ("rows", table.rows.clone().into())];
-                (name.clone(), Value::Map(parts.into_iter().map(|(key, part)| (key.to_owned(), part)).collect()))
-            });
-            let mut values = findings.values.clone();
-            values.insert("params".into(), Value::Map(params.clone()));
-            values.insert("tables".into(), Value::Map(tables.collect()));
-            values
-        };
         let runs = project.runs.iter();
-        Self::of(runs.map(|(name, run)| (name.clone(), findings.get(name).map(|found| values(found, &run.params)))))
+        Self::of(runs.map(|(name, run)| (name.clone(), findings.get(name).map(|found| found.named(&run.params)))))
     }
 
     /// From each run's name and, if it has findings, all that a tag can name in it.

@@ -5,7 +5,8 @@
 
 use itertools::Itertools;
 
-use super::{Outcome, outline, read};
+use super::{Outcome, outline, read_for};
+use crate::document::Medium;
 use crate::source::Severity;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases");
@@ -44,7 +45,14 @@ fn run(name: &str) {
             )),
         }
     }
-    let results = cases.iter().map(|(name, files)| format!("==== {name}\n{}", describe(&read(files)))).join("\n");
+    let medium = match name {
+        "deck" => Some(Medium::HtmlSlides),
+        "problem_sheet" => Some(Medium::Problems),
+        "solution_sheet" => Some(Medium::Solutions),
+        _ => None,
+    };
+    let results =
+        cases.iter().map(|(name, files)| format!("==== {name}\n{}", describe(&read_for(medium, files)))).join("\n");
     insta::with_settings!({ snapshot_path => FOLDER, prepend_module_to_snapshot => false, omit_expression => true }, {
         insta::assert_snapshot!(name, results);
     });
@@ -66,6 +74,7 @@ macro_rules! case_files {
 case_files!(
     blocks,
     cells,
+    deck,
     errors,
     foreign,
     forgiven,
@@ -75,7 +84,10 @@ case_files!(
     includes,
     inlines,
     notebooks,
+    problem_sheet,
     references,
+    slides,
+    solution_sheet,
     solutions,
     tables,
     tags

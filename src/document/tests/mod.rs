@@ -1,12 +1,14 @@
 //! The front end, in process: from the text of a book to its resolved tree and its diagnostics.
 
 mod cases;
+mod leaks;
 mod outline;
 mod properties;
+mod splitting;
 
 use indexmap::IndexMap;
 
-use super::{Chapter, Edition, Materials};
+use super::{Chapter, Edition, Materials, Medium};
 use crate::findings::{Findings, Plot, Table, Value};
 use crate::project::PROJECT_FILE;
 use crate::project::tests::Folder;
@@ -42,6 +44,11 @@ impl Outcome {
 
 /// Every `.md`, `.qmd` or `.ipynb` file is a chapter unless its name starts with `_`, and a `companion.toml` adds settings.
 fn read(files: &[(&str, &str)]) -> Outcome {
+    read_for(None, files)
+}
+
+/// With a medium, each edition is what a writer for it is handed.
+fn read_for(medium: Option<Medium>, files: &[(&str, &str)]) -> Outcome {
     let folder = Folder::with("", files);
     let chapters: Vec<&str> = files
         .iter()
@@ -59,7 +66,9 @@ fn read(files: &[(&str, &str)]) -> Outcome {
     let syntax = super::parse(&mut project, &sink);
     let materials = Materials::gather(&project, &findings, &sink);
     let bound = super::bind(&syntax, &materials, &Default::default(), &sink);
-    let [full, student] =
-        [Edition::Full, Edition::Student].map(|edition| super::resolve(&bound, edition, &materials, &sink));
+    let [full, student] = [Edition::Full, Edition::Student].map(|edition| {
+        let chapters = super::resolve(&bound, edition, &materials, &sink);
+        medium.map(|medium| super::for_medium(&chapters, medium, &materials)).unwrap_or(chapters)
+    });
     Outcome { full, student, sink }
 }

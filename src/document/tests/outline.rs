@@ -25,8 +25,9 @@ fn label(label: Option<&Label>) -> String {
     words.filter(|word| word.len() > 1).map(|word| format!(" {word}")).join("")
 }
 
-fn only(Audience { html, pdf, full, student }: Audience) -> String {
-    let lacking = [(html, "html"), (pdf, "pdf"), (full, "full"), (student, "student")];
+fn only(Audience { html, pdf, notes, slides, full, student }: Audience) -> String {
+    let lacking =
+        [(html, "html"), (pdf, "pdf"), (notes, "notes"), (slides, "slides"), (full, "full"), (student, "student")];
     format!("not-for-{}", lacking.iter().filter(|(has, _)| !has).map(|(_, name)| name).join("-"))
 }
 
@@ -81,6 +82,12 @@ impl Outline<'_> {
                 .join(""),
             Block::Only(audience, blocks) => node(&only(*audience), &self.blocks(blocks)),
             Block::Anchor(name) => format!("anchor{}\n", label(Some(name))),
+            Block::Slide(slide) => {
+                let answer = if slide.answer.is_some() { "covered " } else { "" };
+                let name = format!("{answer}{} slide {}", slide.kind.name(), self.inlines(&slide.title));
+                let notes = (!slide.notes.is_empty()).then(|| node("spoken", &self.blocks(&slide.notes)));
+                node(&name, &(self.blocks(&slide.blocks) + &notes.unwrap_or_default()))
+            }
             Block::Bibliography(works) => {
                 works.iter().map(|work| format!("work {}\n", self.inlines(&work.text))).join("")
             }

@@ -66,8 +66,8 @@ fn small_multiples_share_axes_and_one_legend() {
     let settings = [("slow", -0.001), ("fast", -0.1), ("wild", 0.1)].map(|(title, rate)| (title.into(), growth(rate)));
     let drawing = multiples(&growth(-0.01), &settings, &typesetter()).unwrap();
     let [legend, panels @ ..] = &drawing.panels[..] else { panic!() };
-    assert_eq!(drawing.size(), (COLUMN_WIDTH, legend.height + panels[0].height));
-    assert_eq!(drawing.standalone().matches("descent").count(), 1);
+    assert_eq!(drawing.size(COLUMN_WIDTH), (COLUMN_WIDTH, legend.height + panels[0].height));
+    assert_eq!(drawing.standalone(COLUMN_WIDTH).matches("descent").count(), 1);
     for (panel, (title, _)) in panels.iter().zip(&settings) {
         assert_eq!((&panel.parts[0], &words(&panel.parts[1])[0].0), (&panels[0].parts[0], title));
     }

@@ -7,6 +7,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::figure::COLUMN_WIDTH;
 use crate::figure::{csv, multiples};
 use crate::findings::{Layer, Mark, Marker, Scale};
 
@@ -72,7 +73,7 @@ fn panel() -> impl Strategy<Value = Plot> {
 }
 
 fn assert_in_bounds(drawing: &Drawing) {
-    let svg = drawing.standalone();
+    let svg = drawing.standalone(COLUMN_WIDTH);
     roxmltree::Document::parse(&svg).unwrap();
     assert!(!svg.contains("NaN") && !svg.contains("inf") && !svg.contains(" id="));
     for panel in &drawing.panels {

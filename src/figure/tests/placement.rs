@@ -1,6 +1,7 @@
 //! Where frames, legends and text go.
 
 use super::*;
+use crate::figure::COLUMN_WIDTH;
 use crate::findings::{Layer, Legend};
 
 #[test]
@@ -36,7 +37,7 @@ fn panels_side_by_side_line_up() {
     let drawing = draw(&Plot::side_by_side([titled, window(1.0, 1.0)]));
     let [left, right] = [0, 1].map(|index| frame(&drawing.panels[index]));
     assert!(left.top == right.top && (left.bottom - right.bottom).abs() < 1e-9);
-    assert_eq!(drawing.size(), (660.0, drawing.panels[1].height));
+    assert_eq!(drawing.size(COLUMN_WIDTH), (660.0, drawing.panels[1].height));
 }
 
 #[test]

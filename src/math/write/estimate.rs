@@ -6,9 +6,23 @@ use crate::math::tree::{Atom, Mark, Node, Style};
 
 /// The height of a row of plain symbols.
 pub const LINE: f64 = 1.0;
+/// Between two symbols, on average.
+const SPACE: f64 = 0.1;
 
 pub fn width(row: &[Atom], style: Style) -> f64 {
     runs::formula(&line::pieces(row, style)).iter().map(|run| run.space_before + run.width()).sum()
+}
+
+/// As `width`, but the parts of a fraction and the rows of a table stand one above another.
+pub fn stacked_width(row: &[Atom], style: Style) -> f64 {
+    let of = |row: &[Atom]| stacked_width(row, style);
+    let atom_width = |atom: &Atom| match &atom.node {
+        Node::Group(body) | Node::Fenced { body, .. } | Node::Enclosed(_, body) => of(body),
+        Node::Fraction { numerator, denominator, .. } => of(numerator).max(of(denominator)),
+        Node::Table(table) => table.rows.iter().map(|row| row.cells.iter().map(|it| of(it)).sum()).fold(0.0, f64::max),
+        _ => width(std::slice::from_ref(atom), style) + SPACE,
+    };
+    row.iter().map(atom_width).sum()
 }
 
 pub fn height(row: &[Atom], style: Style) -> f64 {

@@ -1,6 +1,6 @@
 //! The writers. `plain` and `runs` both start from the one-line form that `line` makes.
 
-mod estimate;
+pub mod estimate;
 pub mod line;
 pub mod mathml;
 mod mathml_marks;
