@@ -22,6 +22,8 @@ pub struct Slide {
     pub answer: Option<usize>,
     /// How much larger than usual the content is set or, below 1, about how far it has to shrink.
     pub scale: f64,
+    /// Whether it ends a table or a printout that goes on in the notes.
+    pub is_shortened: bool,
     /// Of what fits worst, or else of its heading.
     pub span: Span,
 }
@@ -29,7 +31,17 @@ pub struct Slide {
 impl Slide {
     pub fn new(title: Vec<Inline>, blocks: Vec<Block>, span: &Span) -> Self {
         let (kind, span) = (SlideKind::Content, span.clone());
-        Self { kind, number: None, title, blocks, notes: Vec::new(), answer: None, scale: 1.0, span }
+        Self {
+            kind,
+            number: None,
+            title,
+            blocks,
+            notes: Vec::new(),
+            answer: None,
+            scale: 1.0,
+            is_shortened: false,
+            span,
+        }
     }
 }
 

@@ -70,7 +70,7 @@ pub fn ticks(ruler: Ruler, given: Option<&[f64]>, counts: bool, room: Room) -> V
     }
     let choices = choices.into_iter().map(placed).collect_vec();
     let is_legible = |ticks: &Vec<Tick>| ticks.len() > 1 && room.holds(ticks, 0.0);
-    let mut legible = choices.iter().cloned().filter(is_legible).collect_vec();
+    let mut legible = choices.iter().filter(|ticks| is_legible(ticks)).cloned().collect_vec();
     if legible.is_empty() {
         // On a very short axis, some of the round numbers are better than its ends.
         let coarsest =

@@ -68,7 +68,8 @@ fn layout_error(error: &tera::Error, source: &Arc<Source>) -> Error {
 pub enum Payload<'a> {
     Frames(View),
     Cell(&'a MovingCell),
-    Search(String),
+    /// With the address of each chapter's page.
+    Search(&'a [Chapter], fn(&str) -> String),
 }
 
 impl<'a> Payload<'a> {
@@ -81,7 +82,7 @@ impl<'a> Payload<'a> {
         match self {
             Self::Frames(view) => view.id(),
             Self::Cell(cell) => cells::frames_id(cell),
-            Self::Search(_) => search::ID.to_owned(),
+            Self::Search(..) => search::ID.to_owned(),
         }
     }
 
@@ -91,7 +92,8 @@ impl<'a> Payload<'a> {
 
     /// Changes whenever the data would, given the same frames.
     pub fn stamp(&self) -> Key {
-        let index = if let Self::Search(index) = self { index.as_str() } else { "" };
+        let index =
+            if let Self::Search(chapters, page_of) = self { search::index(chapters, page_of) } else { String::new() };
         Key::of("payload", &(env!("COMPANION_PROGRAM"), self.id(), index))
     }
 
@@ -100,7 +102,7 @@ impl<'a> Payload<'a> {
         match self {
             Self::Frames(view) => Ok(frames.of(view).to_owned()),
             Self::Cell(cell) => cells::frames(cell, supplies.materials, supplies.cache),
-            Self::Search(index) => Ok(packed(index)),
+            Self::Search(chapters, page_of) => Ok(packed(&search::index(chapters, page_of))),
         }
     }
 }
@@ -156,7 +158,7 @@ impl<'a> Supplies<'a> {
         let articles = chapters.iter().map(|chapter| self.writer(chapter, true).article(chapter, "").map(|it| it.out));
         let mut page = self.page(None, all(articles)?, json!({ "contents": self.contents(chapters, None) }))?;
         page.payloads = Payload::all_in(chapters);
-        page.payloads.push(Payload::Search(search::index(chapters, |_| String::new())));
+        page.payloads.push(Payload::Search(chapters, |_| String::new()));
         Ok(page)
     }
 

@@ -37,8 +37,8 @@ pub fn picture_file(image: &Image) -> String {
     format!("{ASSETS}/{}.{}", Key::of_bytes(&image.bytes), image.format.extension())
 }
 
-pub fn search_index<'a>(chapters: &[Chapter]) -> Payload<'a> {
-    Payload::Search(search::index(chapters, page_url))
+pub fn search_index(chapters: &[Chapter]) -> Payload<'_> {
+    Payload::Search(chapters, page_url)
 }
 
 impl Payload<'_> {
@@ -64,7 +64,7 @@ impl Page<'_> {
                 false => format!("<script type=\"application/gzip\" id=\"{id}\" data-file=\"{file}\"></script>\n"),
             }
         };
-        let places = self.payloads.iter().chain([&Payload::Search(String::new())]).map(place).join("");
+        let places = self.payloads.iter().chain([&search_index(&[])]).map(place).join("");
         let scripts = format!("{places}<script src=\"{ASSETS}/{SCRIPTS}\"></script>\n");
         self.render(&format!("@import \"{ASSETS}/{STYLES}\";"), &scripts, "")
     }

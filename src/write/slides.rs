@@ -45,20 +45,21 @@ impl Writer for Slides<'_> {
         let Some(sink) = self.sink else { return Ok(()) };
         for chapter in self.media().flat_map(|medium| book.chapters(medium)) {
             for (index, block) in chapter.blocks.iter().enumerate() {
-                if let Block::Slide(slide) = block
-                    && slide.scale < SMALLEST_SCALE
-                {
-                    let title = plain_text(&slide.title, &chapter.printed);
-                    let warning =
-                        slide.span.error(format!("this does not fit on its slide, “{title}”, and cannot be split"));
-                    let note = format!(
-                        "slide {} of `{}` is shrunk to about {:.0}%",
-                        index + 1,
-                        chapter.name,
-                        100.0 * slide.scale
-                    );
-                    sink.warn(warning.note(note).hint("make it smaller, or mark it `.no-slide`"));
-                }
+                let Block::Slide(slide) = block else { continue };
+                let (fault, fate) = match slide.scale {
+                    ..SMALLEST_SCALE => {
+                        ("cannot be split to fit", format!("is shrunk to about {:.0}%", 100.0 * slide.scale))
+                    }
+                    _ if slide.is_shortened => {
+                        ("is too long to be shown whole", "says that the rest is in the notes".into())
+                    }
+                    _ => continue,
+                };
+                let warning = slide
+                    .span
+                    .error(format!("this {fault} on the slide “{}”", plain_text(&slide.title, &chapter.printed)));
+                let warning = warning.note(format!("slide {} of `{}` {fate}", index + 1, chapter.name));
+                sink.warn(warning.hint("make it smaller, or mark it `.no-slide`"));
             }
         }
         self.pdf.as_ref().map_or(Ok(()), |pdf| pdf.check(book, DECKS))

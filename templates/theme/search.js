@@ -51,10 +51,10 @@ function findPassages(passages, terms) {
  * @param {string[]} terms
  */
 function excerpt({ text, folded }, terms) {
-  const [before, length] = [60, 190];
+  const [before, length] = [60, 170];
   const first = Math.max(folded.indexOf(terms.join(" ")), folded.indexOf(terms[0]));
   const start = first > before ? Math.min(first, folded.indexOf(" ", first - before) + 1) : 0;
-  const end = Math.min(text.length, start + length);
+  const end = start + length < text.length ? Math.max(text.lastIndexOf(" ", start + length), start + length / 2) : text.length;
   /** @type {(string | Node)[]} */
   const parts = [start > 0 ? "… " : ""];
   for (let at = start; at < end; ) {
@@ -62,7 +62,7 @@ function excerpt({ text, folded }, terms) {
     parts.push(term ? element("mark", text.slice(at, at + term.length)) : text[at]);
     at += term?.length ?? 1;
   }
-  const line = element("span", ...parts, end < text.length ? "…" : "");
+  const line = element("span", ...parts, end < text.length ? " …" : "");
   line.normalize();
   return line;
 }

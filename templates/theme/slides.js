@@ -22,7 +22,7 @@ function fitSlide(slide) {
     shrink(wide, () => box.clientWidth / box.scrollWidth);
   }
   shrink(matter, () => room.clientHeight / matter.offsetHeight);
-  all(":scope > header > *", slide).slice(0, 1).forEach((title) => shrink(title, () => 1152 / title.offsetWidth));
+  all(":scope > header > *", slide).slice(0, 1).forEach((title) => shrink(title, () => Math.min(1152 / title.offsetWidth, 480 / title.offsetHeight)));
 }
 
 /** @param {number} index */

@@ -103,12 +103,12 @@
   let numbered(gap) = if number != none { text(fill: quiet, number) + gap }
   if kind == "title" {
     grid(columns: (3fr, 2fr), column-gutter: 48 * px, rows: 100%, align: horizon,
-      {
+      context shrunk(room-width, room-height, block(width: 660 * px, {
         if number != none { block(text(fill: quiet, tracking: 0.05em, smallcaps(number))) }
         heading(level: 1, text(size: 64 * px, name))
         line(length: 120 * px, stroke: 4 * px + accent)
         par(text(fill: quiet, credits.join(linebreak())))
-      },
+      })),
       context { set text(size: 26 * px); set list(marker: none, spacing: 0.9em); shrunk(room-width, room-height, block(width: 440 * px, body)) },
     )
   } else if kind == "section" {
@@ -141,7 +141,7 @@
   )
   show link: set text(fill: accent)
   show heading: set text(size: 28 * px, weight: "regular")
-  show heading: set par(leading: 0.9em)
+  show heading: set par(leading: 0.45em)
   show heading: set block(above: 0.9em, below: 1.1em)
   show quote.where(block: true): it => block(inset: (left: 31 * px, y: 4 * px), stroke: (left: 3 * px + hairline), it.body)
   body

@@ -105,9 +105,19 @@ fn what_cannot_be_split_to_fit_is_named() {
     course.run(&["build", "--strict"]).succeeds();
     course
         .run(&["build", "--format", "slides"])
-        .exits(0, &["one.md:5:1", "does not fit on its slide, “Wide”", "slide 3"]);
+        .exits(0, &["one.md:5:1", "cannot be split to fit on the slide “Wide”", "slide 3"]);
     course.edit("one.md", "#eq-a", "#eq-a .no-slide");
     course.run(&["build", "--format", "slides", "--strict"]).succeeds();
+}
+
+#[test]
+fn a_long_table_is_split_and_an_endless_one_is_cut_with_a_warning() {
+    let course = book("| n |\n|---|\n{% for n in range(end=120) %}\n| row{{ n }}. |\n{% endfor %}\n");
+    course.run(&["build", "--format", "slides", "--strict"]).succeeds();
+    course.both_show("slides/one", &["row0.", "row119."]);
+    course.edit("one.md", "120", "121");
+    course.run(&["build", "--format", "slides"]).exits(0, &["one.md:1:1", "too long to be shown whole"]);
+    course.both_show("slides/one", &["row119.", "The rest is in the notes"]);
 }
 
 #[test]

@@ -3,16 +3,17 @@
 use super::measure::{GAP, Measure};
 use super::sentences::{is_continuation, sentences};
 use super::sheet::take_boxes;
-use super::{Works, cited, edited, ids_of, multiples, split};
+use super::sorting::{
+    as_title, contents, holds_exhibit, is_numbered, is_shown, refers_to, take_asides, take_slides, without_notes,
+};
+use super::{Works, multiples, split};
 use crate::document::resolve::hiding::{has_answers, remove_answers};
 use crate::document::slide::{SLIDE_HEIGHT, SLIDE_WIDTH};
-use crate::document::tree::{Block, Chapter, Content, Environment, Heading, Inline, List, Target, plain_text};
+use crate::document::tree::{Block, Chapter, Environment, Heading, Inline, List, Target, plain_text};
 use crate::document::walk::{Node, walk_blocks};
 use crate::document::{Audience, Materials, Slide, SlideKind};
 use crate::source::Span;
 
-/// The boxes that are prose.
-const SPOKEN: [&str; 7] = ["proof", "details", "note", "tip", "warning", "important", "caution"];
 /// The title slide lists the sections, unless there are more.
 const MOST_LISTED: usize = 12;
 /// A formula is introduced by as many sentences as fit in the second count of characters, and by no fewer than the first.
@@ -23,6 +24,9 @@ pub fn decks(mut book: Vec<Chapter>, is_live: bool, materials: &Materials) -> Ve
     let works = Works::of(&mut book);
     let deck_of = |mut chapter: Chapter| {
         let mut deck = Deck::new(&chapter.title, Measure { materials, printed: &chapter.printed, is_live });
+        walk_blocks(&mut chapter.blocks, |node, _| {
+            deck.shows_every_formula &= !matches!(node, Node::Block(block) if is_numbered(block));
+        });
         deck.read(std::mem::take(&mut chapter.blocks));
         let blocks = deck.finish(&works).into_iter().map(|slide| Block::Slide(Box::new(slide))).collect();
         let title = Heading { content: as_title(chapter.title.content), ..chapter.title };
@@ -45,6 +49,8 @@ struct Deck<'a> {
     /// The title slide's list.
     sections: Vec<Vec<Block>>,
     answer_count: usize,
+    /// An author who numbers no formula has not said which ones matter.
+    shows_every_formula: bool,
 }
 
 impl<'a> Deck<'a> {
@@ -52,7 +58,17 @@ impl<'a> Deck<'a> {
         let blank = Slide::new(as_title(title.content.clone()), Vec::new(), &title.label.span);
         let slides = vec![Slide { kind: SlideKind::Title, number: title.label.title.clone(), ..blank.clone() }];
         let (speech, sections) = (Vec::new(), Vec::new());
-        Self { measure, slides, blank, is_heading_unshown: false, speech, is_open: false, sections, answer_count: 0 }
+        Self {
+            measure,
+            slides,
+            blank,
+            is_heading_unshown: false,
+            speech,
+            is_open: false,
+            sections,
+            answer_count: 0,
+            shows_every_formula: true,
+        }
     }
 
     fn last(&mut self) -> &mut Slide {
@@ -63,6 +79,7 @@ impl<'a> Deck<'a> {
         // The sentences of the paragraph just read that are on no slide.
         let mut lead: Vec<Vec<Inline>> = Vec::new();
         let mut blocks = blocks.into_iter().peekable();
+        let is_notice = |block: &Block| matches!(block, Block::Notice(_));
         while let Some(block) = blocks.next() {
             let before = std::mem::take(&mut lead);
             match block {
@@ -71,7 +88,7 @@ impl<'a> Deck<'a> {
                     lead = sentences(without_notes(content.clone()));
                     self.say(block);
                 }
-                Block::Equation { ref label, ref math } if label.is_some() || math.formula.has_tag() => {
+                Block::Equation { .. } if self.shows_every_formula || is_numbered(&block) => {
                     let mut group = Vec::from_iter(self.introduction(before));
                     self.say(block.clone());
                     // The speaker's copy comes later in the deck, so it is the one that loses the id.
@@ -93,20 +110,18 @@ impl<'a> Deck<'a> {
                     } else {
                         group.insert(0, Block::Code(code));
                     }
+                    group.extend(blocks.next_if(|next| !group.is_empty() && is_notice(next)));
                     self.show(group, true);
                 }
-                Block::Output(..) => self.show(vec![block], true),
+                Block::Output(..) => self.show([block].into_iter().chain(blocks.next_if(is_notice)).collect(), true),
                 Block::Figure(_) | Block::Grid(_) if holds_exhibit(&block) => {
-                    let notice = blocks.next_if(|next| matches!(next, Block::Notice(_)));
+                    let notice = blocks.next_if(is_notice);
                     self.show([block].into_iter().chain(notice).collect(), false);
                 }
-                Block::Notice(_) if self.is_open && self.speech.is_empty() => self.show(vec![block], true),
                 Block::Environment(ref inner) if inner.is_solution() => {
                     self.as_answer(|deck| deck.show(vec![block], false))
                 }
-                Block::Environment(ref inner) if !SPOKEN.contains(&inner.kind.as_str()) => {
-                    self.show(vec![block], false)
-                }
+                Block::Environment(ref inner) if is_shown(inner) => self.show(vec![block], false),
                 Block::Only(Audience { student: false, notes, .. }, inner) => {
                     self.as_answer(|deck| if notes { deck.read(inner) } else { deck.show_written(inner) })
                 }
@@ -133,19 +148,22 @@ impl<'a> Deck<'a> {
 
     /// What is said right after a slide, and refers to it, belongs to that slide.
     fn say(&mut self, block: Block) {
-        let (mut said, mut shown) = (vec![block], Vec::new());
+        let is_about_last = self.speech.is_empty() && refers_to(&block, &mut self.last().blocks);
+        let mut said = vec![block];
         let written = take_slides(&mut said);
-        if self.speech.is_empty() {
-            walk_blocks(&mut self.last().blocks, |node, _| shown.extend(ids_of(node)));
-        }
-        let is_about_last = !shown.is_empty() && cited(&mut said).iter().any(|id| shown.contains(id));
         if is_about_last { &mut self.last().notes } else { &mut self.speech }.extend(said);
         self.show_slides(written);
     }
 
+    /// A note on a title is for the speaker.
+    fn take_title(&mut self, content: Vec<Inline>) -> Vec<Inline> {
+        self.speech.extend(take_asides(&mut vec![Block::Paragraph(content.clone())]));
+        as_title(content)
+    }
+
     fn start_section(&mut self, Heading { level, label, content, .. }: Heading) {
         self.end_section();
-        let title = as_title(content);
+        let title = self.take_title(content);
         self.blank = Slide {
             number: label.number.clone(),
             answer: self.blank.answer,
@@ -203,7 +221,7 @@ impl<'a> Deck<'a> {
         let section = self.blank.clone();
         self.blank.span = span;
         if !title.is_empty() {
-            (self.blank.number, self.blank.title) = (None, as_title(title));
+            (self.blank.number, self.blank.title) = (None, self.take_title(title));
         }
         self.show(blocks, false);
         self.blank = section;
@@ -226,9 +244,10 @@ impl<'a> Deck<'a> {
     fn add(&mut self, mut blocks: Vec<Block>, joins: bool) {
         let written = take_slides(&mut blocks);
         self.speech.extend(take_asides(&mut blocks));
-        split::shorten(&mut blocks, self.measure.materials.words.get("more_in_notes"));
+        let is_shortened = split::shorten(&mut blocks, self.measure.materials.words.get("more_in_notes"));
         if !blocks.is_empty() {
             self.place(blocks, joins);
+            self.last().is_shortened |= is_shortened;
         }
         self.show_slides(written);
     }
@@ -238,6 +257,10 @@ impl<'a> Deck<'a> {
         let (measure, speech) = (self.measure, std::mem::take(&mut self.speech));
         let height = |blocks: &[Block]| measure.blocks(blocks, SLIDE_WIDTH).height;
         if joins && self.is_open && height(&self.last().blocks) + GAP + height(&blocks) <= SLIDE_HEIGHT {
+            // A notice that comes again, as that of saved output does, is given once.
+            if let Some(Block::Notice(new)) = blocks.last() {
+                self.last().blocks.pop_if(|old| matches!(old, Block::Notice(old) if old == new));
+            }
             self.last().blocks.extend(blocks);
             return self.last().notes.extend(speech);
         }
@@ -259,6 +282,14 @@ impl<'a> Deck<'a> {
         if (2..=MOST_LISTED).contains(&self.sections.len()) {
             self.slides[0].blocks.push(Block::List(List { start: None, tight: true, items: self.sections }));
         }
+        for index in 1..self.slides.len() {
+            if let [.., before, slide] = &mut self.slides[..=index]
+                && slide.notes.is_empty()
+            {
+                // A slide that the author put in between has taken the words about this one.
+                slide.notes = before.notes.iter().filter(|said| refers_to(said, &mut slide.blocks)).cloned().collect();
+            }
+        }
         for slide in &mut self.slides {
             if slide.kind == SlideKind::Content {
                 self.measure.fill(slide);
@@ -266,89 +297,5 @@ impl<'a> Deck<'a> {
             slide.notes.retain(|_| self.measure.is_live);
         }
         self.slides
-    }
-}
-
-fn without_notes(content: Vec<Inline>) -> Vec<Inline> {
-    edited(content, |blocks| drop(take_asides(blocks)))
-}
-
-/// A title stands on slides that are not covered, so it holds no answer.
-fn as_title(content: Vec<Inline>) -> Vec<Inline> {
-    without_notes(edited(content, remove_answers))
-}
-
-/// Removes and returns the slides that the author wrote, however deep they lie.
-fn take_slides(blocks: &mut Vec<Block>) -> Vec<Slide> {
-    let mut taken = Vec::new();
-    walk_blocks(blocks, |node, _| {
-        let Node::Blocks(list) = node else { return };
-        for block in std::mem::take(list) {
-            match block {
-                Block::Slide(slide) => taken.push(*slide),
-                other => list.push(other),
-            }
-        }
-    });
-    taken
-}
-
-/// Removes the margin notes, and returns their text. Nothing on a slide is folded, or marked for an audience.
-fn take_asides(blocks: &mut Vec<Block>) -> Vec<Block> {
-    fn unmarked(block: Block, asides: &mut Vec<Block>) -> Vec<Block> {
-        match block {
-            Block::Only(_, inner) => return inner.into_iter().flat_map(|block| unmarked(block, asides)).collect(),
-            Block::Margin(inner) => asides.extend(inner),
-            Block::PageBreak(_) => {}
-            other => return vec![other],
-        }
-        Vec::new()
-    }
-    let mut asides = Vec::new();
-    walk_blocks(blocks, |node, _| match node {
-        Node::Blocks(list) => {
-            *list = std::mem::take(list).into_iter().flat_map(|it| unmarked(it, &mut asides)).collect()
-        }
-        Node::Inlines(list) => list.retain_mut(|inline| {
-            let Inline::Note { blocks, .. } = inline else { return true };
-            asides.append(blocks);
-            false
-        }),
-        Node::Block(Block::Environment(environment)) => environment.folded = None,
-        Node::Block(Block::Code(code)) => code.fold = None,
-        _ => {}
-    });
-    asides
-}
-
-/// Whether anything in `block` is for a slide. A figure of nothing but a notice is not.
-fn holds_exhibit(block: &Block) -> bool {
-    let mut found = false;
-    walk_blocks(&mut vec![block.clone()], |node, _| {
-        let Node::Block(block) = node else { return };
-        found |= match block {
-            Block::Figure(figure) => {
-                !matches!(&figure.content, Content::Blocks(inner) if matches!(inner[..], [Block::Notice(_)]))
-            }
-            Block::Equation { label, math } => label.is_some() || math.formula.has_tag(),
-            Block::Environment(environment) => !SPOKEN.contains(&environment.kind.as_str()),
-            Block::Output(..) | Block::Slide(_) | Block::Only(Audience { notes: false, .. }, _) => true,
-            _ => false,
-        }
-    });
-    found
-}
-
-/// The blocks inside a list, a quote or the like.
-fn contents(block: Block) -> Vec<Block> {
-    let titled = |(title, blocks): (Vec<Inline>, Vec<Block>)| [Block::Paragraph(title)].into_iter().chain(blocks);
-    match block {
-        Block::List(list) => list.items.concat(),
-        Block::Definitions(entries) => entries.into_iter().flat_map(titled).collect(),
-        Block::Environment(environment) => titled((environment.title, environment.blocks)).collect(),
-        Block::Quote(blocks) | Block::Aligned(_, blocks) | Block::Margin(blocks) => blocks,
-        // Here the exhibit is in a note.
-        Block::Heading(heading) => vec![Block::Paragraph(heading.content)],
-        _ => Vec::new(),
     }
 }

@@ -1,4 +1,4 @@
-//! About how much of a slide each block takes, and how large its figures can be. Lengths are px, as in the themes.
+//! About how much of a slide each block takes. Lengths are px, as in the themes.
 //!
 //! These are estimates, made before anything is laid out. Where one falls short, the theme shrinks the slide.
 
@@ -8,13 +8,11 @@ use crate::document::printed::Printed;
 use crate::document::slide::{SLIDE_HEIGHT, SLIDE_WIDTH};
 use crate::document::table::Cell;
 use crate::document::tree::{Block, Content, Figure, GridCell, Inline, Picture, PlotView, plain_text};
-use crate::document::walk::{Node, walk_blocks};
-use crate::document::{Materials, Room, Slide, Table};
+use crate::document::{Materials, Table};
 use crate::figure::COLUMN_WIDTH;
 use crate::findings::Plot;
 use crate::fonts::{self, Face};
 use crate::project::{Control, ControlKind};
-use crate::source::Span;
 
 pub const GAP: f64 = 16.0;
 const TEXT: f64 = 28.0;
@@ -23,20 +21,18 @@ const TABLE: f64 = 24.0;
 const DATA_FRAME: f64 = 20.0;
 const LEADING: f64 = 1.35;
 pub const INDENT: f64 = 36.0;
-const CODE_LINE: f64 = 28.0;
+pub const CODE_LINE: f64 = 28.0;
 const CODE_CHARACTER: f64 = 12.1;
 pub const CODE_PADDING: f64 = 20.0;
 pub const BOX_TITLE: f64 = TEXT * LEADING + 10.0;
 const COLUMN_GAP: f64 = 32.0;
 /// The height of a row of readouts or of two controls, and the width of a column of them.
-const CONTROL_ROW: f64 = 38.0;
-const CONTROL_COLUMN: f64 = 344.0;
+pub const CONTROL_ROW: f64 = 38.0;
+pub const CONTROL_COLUMN: f64 = 344.0;
 /// A plot or a picture takes whatever is left, but no less.
-const LOWEST_FIGURE: f64 = 300.0;
+pub const LOWEST_FIGURE: f64 = 300.0;
 /// How much larger than in the notes a picture may be shown.
 const MOST_ENLARGED: f64 = SLIDE_WIDTH / COLUMN_WIDTH;
-/// A slide with little on it is set larger, by the first of these that fits.
-const ENLARGEMENTS: [f64; 2] = [1.25, 1.12];
 
 #[derive(Clone, Copy)]
 pub struct Extent {
@@ -44,11 +40,11 @@ pub struct Extent {
     /// How far the widest thing that cannot wrap has to shrink.
     pub scale: f64,
     /// How many figures, one above another, can take more height.
-    stretchers: usize,
+    pub stretchers: usize,
 }
 
 impl Extent {
-    pub fn fixed(height: f64) -> Self {
+    fn fixed(height: f64) -> Self {
         Self { height, scale: 1.0, stretchers: 0 }
     }
 
@@ -58,7 +54,7 @@ impl Extent {
     }
 
     /// How far it has to shrink on a slide.
-    fn fit(self) -> f64 {
+    pub fn fit(self) -> f64 {
         self.scale * (SLIDE_HEIGHT / self.height).min(1.0)
     }
 
@@ -89,21 +85,12 @@ pub fn code_line(line: &str, width: f64) -> f64 {
     CODE_LINE * (length as f64 * CODE_CHARACTER / (width - 2.0 * CODE_PADDING).max(1.0)).ceil().max(1.0)
 }
 
-fn place_of(block: &Block) -> Option<&Span> {
-    match block {
-        Block::Figure(figure) => Some(&figure.span),
-        Block::Equation { math, .. } => Some(&math.span),
-        Block::Environment(environment) => environment.label.as_ref().map(|label| &label.span),
-        _ => None,
-    }
-}
-
-fn cell_width(cell: &GridCell, count: usize, width: f64) -> f64 {
+pub fn cell_width(cell: &GridCell, count: usize, width: f64) -> f64 {
     (cell.share * (width - COLUMN_GAP * (count - 1) as f64)).max(1.0)
 }
 
 /// Its width as a slide would have it if there were no limit to the height, and its height for each px of that.
-fn picture_size(picture: &Picture, width: f64) -> (f64, f64) {
+pub fn picture_size(picture: &Picture, width: f64) -> (f64, f64) {
     let (own_width, own_height) = picture.image.size().unwrap_or((COLUMN_WIDTH, 0.75 * COLUMN_WIDTH));
     (picture.width.map_or(own_width * MOST_ENLARGED, |share| share * width).min(width), own_height / own_width)
 }
@@ -220,7 +207,7 @@ impl<'a> Measure<'a> {
     }
 
     /// The width and the height that a plot's readouts and controls take from it.
-    fn around(self, view: &PlotView, readouts: usize, width: f64) -> (f64, f64) {
+    pub fn around(self, view: &PlotView, readouts: usize, width: f64) -> (f64, f64) {
         let is_wide = width > 2.5 * CONTROL_COLUMN;
         let (readouts, rows) = (if readouts > 0 { CONTROL_ROW } else { 0.0 }, if is_wide { 1.0 } else { 2.0 });
         let (panels, count) = (self.panels(view), self.control_count(&view.run));
@@ -251,77 +238,5 @@ impl<'a> Measure<'a> {
             scale * (heights.fold(size * LEADING, f64::max) + 0.4 * size)
         };
         ([&table.head].into_iter().chain(&table.rows).map(row).collect(), scale)
-    }
-
-    /// Gives the slide's figures the room that its text leaves.
-    pub fn fill(self, slide: &mut Slide) {
-        let has_room_for = |scale: &f64| {
-            let extent = self.blocks(&slide.blocks, SLIDE_WIDTH / scale);
-            extent.stretchers == 0 && extent.scale == 1.0 && extent.height * scale <= 0.92 * SLIDE_HEIGHT
-        };
-        slide.scale = ENLARGEMENTS
-            .into_iter()
-            .find(has_room_for)
-            .unwrap_or_else(|| self.blocks(&slide.blocks, SLIDE_WIDTH).fit());
-        let placed =
-            slide.blocks.iter().filter_map(|block| Some((place_of(block)?, self.block(block, SLIDE_WIDTH).fit())));
-        if let Some((span, _)) = placed.min_by(|(_, a), (_, b)| a.total_cmp(b)) {
-            slide.span = span.clone();
-        }
-        self.share_out(&mut slide.blocks, SLIDE_WIDTH, SLIDE_HEIGHT);
-        // Those in a list or the like are left at their least size.
-        walk_blocks(&mut slide.blocks, |node, _| {
-            if let Node::Block(Block::Figure(figure)) = node
-                && matches!(&figure.content, Content::Plot { view, .. } if view.room.is_none())
-            {
-                self.size(&mut figure.content, SLIDE_WIDTH - 3.0 * INDENT, LOWEST_FIGURE);
-            }
-        });
-    }
-
-    fn share_out(self, blocks: &mut [Block], width: f64, height: f64) {
-        let whole = self.blocks(blocks, width);
-        let spare = (height - whole.height).max(0.0) / whole.stretchers.max(1) as f64;
-        for block in blocks {
-            let own = self.block(block, width);
-            let height = own.height + spare * own.stretchers as f64;
-            match block {
-                Block::Figure(figure) => {
-                    let height = height - self.caption(figure, width);
-                    self.size(&mut figure.content, width, height);
-                }
-                Block::Environment(inner) => self.share_out(&mut inner.blocks, width - INDENT, height - BOX_TITLE),
-                Block::Grid(rows) => {
-                    for row in rows {
-                        let (own, count) = (self.grid_row(row, width), row.len());
-                        for cell in row {
-                            let width = cell_width(cell, count, width);
-                            self.share_out(&mut cell.blocks, width, own.height + spare * own.stretchers as f64);
-                        }
-                    }
-                }
-                _ => {}
-            }
-        }
-    }
-
-    fn size(self, content: &mut Content, width: f64, height: f64) {
-        match content {
-            Content::Plot { view, readouts, .. } => {
-                let (beside, below) = self.around(view, readouts.len(), width);
-                let (width, height) = ((width - beside) as u32, (height - below) as u32);
-                view.room =
-                    Some(Room { width, height, is_beside_controls: beside > 0.0, ..view.room.unwrap_or_default() });
-                view.across = 1;
-            }
-            Content::Picture(picture) => {
-                let (across, aspect) = picture_size(picture, width);
-                picture.width = Some(across.min(height / aspect) / width);
-            }
-            Content::Blocks(blocks) => self.share_out(blocks, width, height),
-            Content::Moving { blocks, .. } if self.is_live => self.share_out(blocks, width - CONTROL_COLUMN, height),
-            Content::Moving { blocks, .. } => self.share_out(blocks, width, height - CONTROL_ROW),
-            Content::Table(_) => {}
-        }
     }
 }

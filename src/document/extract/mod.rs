@@ -1,10 +1,12 @@
 //! Takes from a resolved edition what one medium shows: the notes, a deck, or a sheet. Numbers stay as they are.
 
 mod deck;
+mod fill;
 mod measure;
 mod multiples;
 mod sentences;
 mod sheet;
+mod sorting;
 mod split;
 
 use std::collections::HashSet;

@@ -59,7 +59,8 @@ fn views(view: &PlotView, settings: &[(String, usize)], panels: &[Plot]) -> Vec<
 fn frames(cell: &MovingCell, measure: Measure) -> Option<Content> {
     let settings = typical_settings(&cell.controls).into_iter().map(|(title, at)| (title, &cell.movement.frames[at]));
     let settings = settings.filter(|(_, frame)| frame.refusal.is_none()).collect_vec();
-    let column = |(title, frame): &(String, &crate::cells::Frame)| {
+    let mut is_wide = false;
+    let mut column = |(title, frame): &(String, &crate::cells::Frame)| {
         let title = Block::Paragraph(measure.materials.label(title, &cell.span).unwrap_or_default());
         let mut blocks = frame_blocks(cell, &frame.outputs, measure.materials);
         walk_blocks(&mut blocks, |node, _| {
@@ -67,10 +68,15 @@ fn frames(cell: &MovingCell, measure: Measure) -> Option<Content> {
                 && let Content::Picture(picture) = &mut figure.content
             {
                 picture.width = Some(1.0);
+                is_wide |= picture.image.size().is_some_and(|(width, height)| width > 2.0 * height);
             }
         });
         blocks.insert(0, Block::Aligned(Alignment::Center, vec![title]));
-        GridCell { share: 1.0 / settings.len() as f64, blocks }
+        blocks
     };
-    (settings.len() > 1).then(|| Content::Blocks(vec![Block::Grid(vec![settings.iter().map(column).collect()])]))
+    let mut cells = settings.iter().map(&mut column).collect_vec();
+    let across = if is_wide { 2 } else { cells.len().max(1) };
+    cells.resize(cells.len().next_multiple_of(across), Vec::new());
+    let cells = cells.into_iter().map(|blocks| GridCell { share: 1.0 / across as f64, blocks }).collect_vec();
+    (settings.len() > 1).then(|| Content::Blocks(vec![Block::Grid(cells.chunks(across).map(<[_]>::to_vec).collect())]))
 }

@@ -9,17 +9,18 @@ use crate::document::slide::{SLIDE_HEIGHT, SLIDE_WIDTH};
 use crate::document::tree::{Block, Code, Content, Environment, Figure, List};
 use crate::document::walk::{Node, walk_blocks};
 
-/// About three slides of each.
-const MOST_LINES: usize = 54;
-const MOST_ROWS: usize = 40;
+/// About ten slides of each.
+const MOST_LINES: usize = 180;
+const MOST_ROWS: usize = 120;
 /// A slide may shrink by this much rather than leave a line for the next.
 const SLACK: f64 = 1.08;
 
-/// Nobody projects a long printout or table. `more` says where the rest is.
-pub fn shorten(blocks: &mut Vec<Block>, more: &str) {
+/// Nobody projects a long printout or table. `more` says where the rest is. True if anything was cut.
+pub fn shorten(blocks: &mut Vec<Block>, more: &str) -> bool {
+    let mut is_shortened = false;
     let is_cut = |block: &mut Block| match block {
         Block::Output(_, text) => {
-            let end = text.match_indices('\n').nth(MOST_LINES).map(|(at, _)| at).filter(|at| at + 1 < text.len());
+            let end = text.match_indices('\n').nth(MOST_LINES - 1).map(|(at, _)| at).filter(|at| at + 1 < text.len());
             end.map(|end| text.truncate(end)).is_some()
         }
         Block::Figure(figure) => match &mut figure.content {
@@ -36,10 +37,12 @@ pub fn shorten(blocks: &mut Vec<Block>, more: &str) {
         let Node::Blocks(list) = node else { return };
         let with_notice = |mut block| {
             let notice = is_cut(&mut block).then(|| Block::Notice(more.to_owned()));
+            is_shortened |= notice.is_some();
             [block].into_iter().chain(notice)
         };
         *list = std::mem::take(list).into_iter().flat_map(with_notice).collect();
     });
+    is_shortened
 }
 
 pub fn into_slides(mut blocks: Vec<Block>, measure: Measure) -> Vec<Vec<Block>> {
