@@ -10,7 +10,7 @@ use crate::document::table::Cell;
 use crate::document::tree::{Block, Content, Figure, GridCell, Inline, Picture, PlotView, plain_text};
 use crate::document::{Materials, Table};
 use crate::figure::COLUMN_WIDTH;
-use crate::findings::Plot;
+use crate::findings::{Axis, Plot};
 use crate::fonts::{self, Face};
 use crate::project::{Control, ControlKind};
 
@@ -83,6 +83,12 @@ pub struct Measure<'a> {
 pub fn code_line(line: &str, width: f64) -> f64 {
     let length = line.chars().count() + 3 * line.matches('\t').count();
     CODE_LINE * (length as f64 * CODE_CHARACTER / (width - 2.0 * CODE_PADDING).max(1.0)).ceil().max(1.0)
+}
+
+/// Whether a panel is true to scale and wider than it is high, so that it needs width rather than height.
+pub fn is_flat(panel: &Plot) -> bool {
+    let length = |axis: &Axis| axis.range.map(|[from, to]| (to - from).abs());
+    panel.equal_aspect && length(&panel.x).zip(length(&panel.y)).is_some_and(|(across, up)| across > 1.4 * up)
 }
 
 pub fn cell_width(cell: &GridCell, count: usize, width: f64) -> f64 {
@@ -214,7 +220,9 @@ impl<'a> Measure<'a> {
         let has_player = panels.iter().flat_map(|panel| &panel.layers).any(|layer| layer.play);
         match view.live {
             // Below two panels, many controls would leave them too low.
-            true if is_wide && (panels.len() == 1 || panels.len() == 2 && count > 2) => (CONTROL_COLUMN, 0.0),
+            true if is_wide && (panels.len() == 1 || panels.len() == 2 && count > 2 && !panels.iter().any(is_flat)) => {
+                (CONTROL_COLUMN, 0.0)
+            }
             true => (0.0, rows * (readouts + self.controls(count + usize::from(has_player)))),
             false => (0.0, rows * readouts),
         }

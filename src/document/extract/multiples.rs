@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::measure::Measure;
+use super::measure::{Measure, is_flat};
 use crate::document::bind::typical_settings;
 use crate::document::tree::{Block, Content, Figure, GridCell, Inline, Label, PlotView};
 use crate::document::walk::{Node, walk_blocks};
@@ -46,7 +46,7 @@ pub fn in_place_of_controls(blocks: &mut Vec<Block>, measure: Measure) -> Vec<Ve
 
 fn views(view: &PlotView, settings: &[(String, usize)], panels: &[Plot]) -> Vec<PlotView> {
     // A panel that is true to scale gets narrow as it gets low.
-    let rows = if panels.iter().any(|panel| panel.equal_aspect) { 1 } else { MOST_ROWS };
+    let rows = if panels.iter().any(|panel| panel.equal_aspect && !is_flat(panel)) { 1 } else { MOST_ROWS };
     let columns = settings.len().div_ceil(settings.len().div_ceil(MOST_COLUMNS).max(1)).max(1);
     let parts = settings.chunks(columns).cartesian_product((0..panels.len()).step_by(rows));
     let part = |(settings, first): (&[_], usize)| {
