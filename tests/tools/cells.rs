@@ -133,7 +133,7 @@ fn a_cell_in_a_solution_leaves_no_trace_for_students() {
     project.both_show("one", &["hush 7331", "7340"]);
     project.neither_shows("student/one", &["hush", "7331", "7340"]);
     let page = project.read("report/student/index.html");
-    assert!(!page.contains("\"hush") && !page.contains("application/gzip\" id"));
+    assert!(!page.contains("\"hush") && !page.contains("id=\"frames-"));
 }
 
 #[test]
