@@ -31,7 +31,7 @@ pub use extract::for_medium;
 use glyphs::Glyphs;
 pub use glyphs::STAND_IN;
 pub use passages::{Passage, passages};
-pub use printed::{Address, EXACT_INTEGERS, Format, Origin, Piece, Printed, Shown};
+pub use printed::{Address, Format, Origin, Piece, Printed, Shown, has_lost_digits};
 pub use resolve::resolve;
 pub use slide::{Room, SLIDE_WIDTH, Slide, SlideKind};
 use syntax::ChapterText;

@@ -65,6 +65,12 @@ pub struct Printed {
 /// Up to here a float holds every integer.
 pub const EXACT_INTEGERS: u64 = 1 << f64::MANTISSA_DIGITS;
 
+/// Whether writing out its whole part would show digits that a float does not hold.
+pub fn has_lost_digits(number: f64) -> bool {
+    number.abs() >= EXACT_INTEGERS as f64
+        && format!("{:.0}", number.abs()).trim_end_matches('0').len() > f64::DIGITS as usize
+}
+
 /// How the floats in a value are rounded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub enum Format {

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::{Selection, escape, refusal};
-use crate::document::{Address, EXACT_INTEGERS, Format, Materials, Origin, Printed, Shown};
+use crate::document::{Address, Format, Materials, Origin, Printed, Shown, has_lost_digits};
 use crate::findings::{Step, Value, ValuePath};
 use crate::project::Run;
 
-/// pdfTeX's memory holds about three times as many.
+/// pdfTeX's memory is fixed, and the document needs its share.
 const MOST_NUMBERS: usize = 10_000;
 /// The most that one value may hold: the first of these with which the whole fits.
 const LIMITS: [usize; 4] = [1000, 100, 10, 1];
@@ -127,9 +127,7 @@ pub fn piece(value: &Value) -> String {
             )
         }
         Value::Float(number) if number.is_finite() => {
-            let whole_digits = format!("{:.0}", number.abs()).trim_end_matches('0').len();
-            let is_long = number.abs() >= EXACT_INTEGERS as f64 && whole_digits > f64::DIGITS as usize;
-            let kind = if is_long { "long" } else { "float" };
+            let kind = if has_lost_digits(*number) { "long" } else { "float" };
             format!("\\companion@number{{{kind}}}{{{sign}}}{{{}}}{{{}}}", expansion(*number), expansion(100.0 * number))
         }
         other => format!("\\companion@text{{{}}}", escape::text(&Shown::of(other, Format::Default).unicode())),

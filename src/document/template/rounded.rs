@@ -8,7 +8,7 @@ use tera::Value;
 
 use super::Results;
 use super::expression::{Expression, Node, on_one_line};
-use crate::document::printed::{EXACT_INTEGERS, Format, Origin, Piece, Printed, Shown};
+use crate::document::printed::{Format, Origin, Piece, Printed, Shown, has_lost_digits};
 use crate::findings;
 use crate::source::{Error, Result};
 
@@ -130,11 +130,7 @@ fn read_back(value: &findings::Value, pieces: &mut std::slice::Iter<Piece>) -> V
 
 /// Refuses a float so large that, written out in full, it would end in digits that were never computed.
 pub fn check_whole_digits(value: &Value, node: &Node) -> Result<()> {
-    let is_too_long = |number: &f64| {
-        number.abs() >= EXACT_INTEGERS as f64
-            && format!("{:.0}", number.abs()).trim_end_matches('0').len() > f64::DIGITS as usize
-    };
-    match find(value, &|leaf| leaf.as_f64().filter(|_| leaf.is_f64()).filter(is_too_long)) {
+    match find(value, &|leaf| leaf.as_f64().filter(|_| leaf.is_f64()).filter(|&number| has_lost_digits(number))) {
         Some(_) => Err(node.refuse("has more digits than a float holds").hint("print it with `sci` or `sig`")),
         None => Ok(()),
     }
