@@ -14,7 +14,7 @@ test:
 	target/debug/companion setup
 	cargo test --locked
 
-## The tests that also need Python, R, Node.js, Chromium, pdflatex, poppler and qpdf. They run the optimised binary.
+## The tests that also need Python, R, Node.js, Chromium, Firefox, pdflatex, poppler and qpdf, on the optimised binary.
 test-full: export PATH := $(PYTHON_BIN):$(PATH)
 test-full: report $(TOOLS)/python/installed tests/browser/node_modules
 	COMPANION="$(COMPANION)" cargo test --locked --test tools

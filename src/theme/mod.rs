@@ -18,7 +18,7 @@ macro_rules! embedded {
     };
 }
 
-const BUILT_IN: [(&str, &str); 21] = embedded![
+const BUILT_IN: [(&str, &str); 22] = embedded![
     "page.html",
     "style.css",
     "controls.css",
@@ -29,6 +29,7 @@ const BUILT_IN: [(&str, &str); 21] = embedded![
     "site.css",
     "slides.css",
     "custom.css",
+    "address.js",
     "page.js",
     "packed.js",
     "play.js",

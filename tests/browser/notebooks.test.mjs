@@ -4,21 +4,15 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { after, test } from "node:test";
 
-import { buildFixture, launchChromium, openPage } from "./support.mjs";
+import { PHONE, testPage } from "./browsers.mjs";
+import { buildFixture } from "./support.mjs";
 
-const [project, browser] = await Promise.all([buildFixture("../../examples/signals"), launchChromium()]);
-after(() => browser.close());
+const project = await buildFixture("../../examples/signals");
 
-function pageTest(title, chapter, body, options = {}) {
-  test(title, async (t) => {
-    const { page, errors, requests } = await openPage(browser, join(project, `report/${chapter}.html`), options);
-    t.after(() => page.close());
-    await page.waitForSelector(".exhibit.is-ready");
-    await body(page);
-    assert.deepEqual([errors, requests], [[], []]);
-  });
+function pageTest(title, chapter, body, options) {
+  const whenReady = (page) => page.waitForSelector(".exhibit.is-ready").then(() => body(page));
+  testPage(title, join(project, `report/${chapter}.html`), whenReady, options);
 }
 
 /** The SVG that a figure shows, once the browser has drawn it. matplotlib keeps each label in a comment. */
@@ -67,7 +61,7 @@ pageTest(
     const written = cells[2].source.filter((line) => !line.startsWith("#|")).join("");
     assert.equal(await page.evaluate(() => navigator.clipboard.readText()), written);
   },
-  { permissions: ["clipboard-read", "clipboard-write"] },
+  { browsers: ["chromium"], permissions: ["clipboard-read", "clipboard-write"] },
 );
 
 for (const colorScheme of ["light", "dark"]) {
@@ -84,6 +78,6 @@ for (const colorScheme of ["light", "dark"]) {
       assert.deepEqual(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), []);
       assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
     },
-    { colorScheme, viewport: { width: 380, height: 800 } },
+    { ...PHONE, colorScheme },
   );
 }

@@ -8,7 +8,7 @@ import axe from "axe-core";
 
 import { COMPANION, ROOT, execute } from "./support.mjs";
 
-export const PHONE = { width: 375, height: 700 };
+export const PHONE = { width: 360, height: 700 };
 
 /** The chapters' pages in the repository's own report/. */
 export function chapterPages() {

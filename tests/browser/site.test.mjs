@@ -4,13 +4,14 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
-import { after, test } from "node:test";
+import { after } from "node:test";
 
-import { PHONE, accessibilityFaults, sidewaysScroll } from "./reader.mjs";
-import { buildFixture, launchChromium, openPage } from "./support.mjs";
+import { PHONE, testPage } from "./browsers.mjs";
+import { accessibilityFaults, sidewaysScroll } from "./reader.mjs";
+import { buildFixture } from "./support.mjs";
 
 const options = ["--format", "html,site", "--edition", "student"];
-const [project, browser] = await Promise.all([buildFixture("lecture", options), launchChromium()]);
+const project = await buildFixture("lecture", options);
 const SITE = join(project, "report/student/site");
 const SUB_PATH = "/courses/descent/";
 const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript" };
@@ -20,18 +21,11 @@ const server = createServer(async ({ url }, response) => {
   response.writeHead(file ? 200 : 404, { "Content-Type": TYPES[extname(url)] ?? "application/octet-stream" }).end(file || "");
 });
 await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
-after(() => Promise.all([browser.close(), server.close()]));
+after(() => server.close());
 
 const PLACES = { "from a disk": `${SITE}/`, "under a sub-path": `http://127.0.0.1:${server.address().port}${SUB_PATH}` };
 
-function pageTest(title, location, body, options = {}) {
-  test(title, async (t) => {
-    const { page, errors, requests } = await openPage(browser, location, options);
-    t.after(() => page.close());
-    await body(page, requests);
-    assert.deepEqual(errors, []);
-  });
-}
+const pageTest = (title, location, body, options) => testPage(title, location, body, { fetches: true, ...options });
 
 /** Types into the search box, and resolves to the text of each result. */
 async function search(page, words) {
@@ -43,7 +37,7 @@ async function search(page, words) {
 }
 
 for (const [how, folder] of Object.entries(PLACES)) {
-  pageTest(`${how}, frames are fetched when a slider is touched, and not before`, `${folder}first.html`, async (page, requests) => {
+  pageTest(`${how}, frames are fetched when a slider is touched, and not before`, `${folder}first.html`, async (page, { requests }) => {
     const fetched = () => requests.filter((url) => /frames-|search/.test(url)).length;
     const before = await page.locator(".readouts dd").innerText();
     assert.equal(fetched(), 0);
@@ -90,5 +84,5 @@ for (const name of ["index", "first"]) {
   pageTest(`${name}.html fits a phone, and axe-core finds nothing serious`, `${PLACES["under a sub-path"]}${name}.html`, async (page) => {
     assert.equal(await sidewaysScroll(page), 0);
     assert.deepEqual(await accessibilityFaults(page), []);
-  }, { viewport: PHONE });
+  }, PHONE);
 }

@@ -2,25 +2,17 @@
 
 import assert from "node:assert/strict";
 import { basename, join } from "node:path";
-import { after, test } from "node:test";
 
+import { testPage, touch } from "./browsers.mjs";
 import { accessibilityFaults, chapterPages } from "./reader.mjs";
-import { ROOT, buildFixture, launchChromium, openPage } from "./support.mjs";
+import { ROOT, buildFixture } from "./support.mjs";
 
-const [project, browser] = await Promise.all([buildFixture("lecture", ["--format", "slides"]), launchChromium()]);
-after(() => browser.close());
+const project = await buildFixture("lecture", ["--format", "slides"]);
 
 const DECK = join(project, "report/slides/first.html");
 const [FIGURE, EXERCISE, SOLUTION] = [3, 4, 5];
 
-function deckTest(title, body, options = {}, file = DECK) {
-  test(title, async (t) => {
-    const { page, errors, requests } = await openPage(browser, file, options);
-    t.after(() => page.close());
-    await body(page);
-    assert.deepEqual([errors, requests], [[], []]);
-  });
-}
+const deckTest = (title, body, options = {}, file = DECK) => testPage(title, file, body, options);
 
 const shown = (page) => page.$$eval(".slide", (slides) => slides.flatMap((slide, index) => (slide.checkVisibility() ? index + 1 : [])));
 const onScreen = (page) => page.locator(".slide.current").innerText();
@@ -106,11 +98,8 @@ deckTest("the speaker's window has the notes, follows the deck, and drives it", 
 });
 
 deckTest("a swipe turns the slide, unless it starts on a slider", async (page) => {
-  const session = await page.context().newCDPSession(page);
   const swipe = async ({ x, y }, across) => {
-    await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x, y }] });
-    await session.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: x + across, y }] });
-    await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await touch(page, { x, y }, { x: x + across, y });
     return (await shown(page))[0];
   };
   const middle = { x: 400, y: 60 };

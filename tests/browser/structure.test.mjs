@@ -2,21 +2,12 @@
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { after, test } from "node:test";
 
-import { buildFixture, launchChromium, openPage } from "./support.mjs";
+import { PHONE, testPage } from "./browsers.mjs";
+import { buildFixture } from "./support.mjs";
 
-const [project, browser] = await Promise.all([buildFixture("structure"), launchChromium()]);
-after(() => browser.close());
-
-function pageTest(title, body, options = {}) {
-  test(title, async (t) => {
-    const { page, errors } = await openPage(browser, join(project, "report/boxes.html"), options);
-    t.after(() => page.close());
-    await body(page);
-    assert.deepEqual(errors, []);
-  });
-}
+const project = await buildFixture("structure");
+const pageTest = (title, body, options) => testPage(title, join(project, "report/boxes.html"), body, options);
 
 /** Whether the folded box and the open one show their words. */
 const shown = (page) => page.$$eval("#hint > p, #aside > p", (all) => all.map((words) => words.checkVisibility()));
@@ -37,7 +28,7 @@ pageTest("a reference into a folded box opens it", async (page) => {
 pageTest("a folded box is printed open", async (page) => {
   await page.emulateMedia({ media: "print" });
   assert.deepEqual(await shown(page), [true, true]);
-});
+}, { browsers: ["chromium"] });
 
 pageTest("panels stand side by side, and a slider in one moves every live figure of its run", async (page) => {
   const [left, right] = await panels(page);
@@ -51,9 +42,8 @@ pageTest("panels stand side by side, and a slider in one moves every live figure
   assert.equal(frames[0], frames[1]);
 });
 
-const phone = { viewport: { width: 390, height: 800 } };
 pageTest("on a phone the panels are stacked", async (page) => {
   const [left, right] = await panels(page);
   assert.ok(left.x === right.x && left.y + left.height < right.y);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
-}, phone);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+}, PHONE);

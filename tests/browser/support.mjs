@@ -1,4 +1,4 @@
-// What the browser tests share: the binary, scratch projects, and pages in Chromium.
+// What the browser tests share: the binary, scratch projects, and pages.
 
 import { execFile } from "node:child_process";
 import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
@@ -36,12 +36,18 @@ export async function buildFixture(name, options = ["--format", "html"]) {
   return folder;
 }
 
-export function launchChromium() {
-  const executablePath = (process.env.PATH ?? "")
+/** The first program on PATH that has one of these names. */
+export function onPath(...names) {
+  const found = (process.env.PATH ?? "")
     .split(delimiter)
-    .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
+    .flatMap((folder) => names.map((name) => join(folder, name)))
     .find(existsSync);
-  if (!executablePath) throw new Error("these tests need Chromium on PATH");
+  if (!found) throw new Error(`these tests need ${names[0]} on PATH`);
+  return found;
+}
+
+export function launchChromium() {
+  const executablePath = onPath("chromium", "chromium-browser", "google-chrome");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
