@@ -17,19 +17,24 @@ use crate::source::{Error, Result, Source, all};
 use crate::theme::Look;
 
 /// The words that the scripts put on the page.
-const SCRIPT_WORDS: [&str; 16] = [
+const SCRIPT_WORDS: [&str; 21] = [
+    "at_chapter_end",
     "copied",
     "copy",
     "derived",
     "full_value",
+    "link_here",
+    "next",
     "no_reference",
     "no_results",
     "parameters",
     "pause",
     "play",
+    "previous",
     "reference",
     "run",
     "search",
+    "solutions",
     "source",
     "speaker_notes",
     "step",
