@@ -45,7 +45,7 @@ use crate::cells::Performances;
 use crate::findings::Findings;
 use crate::math::{LabelPart, Typesetter};
 use crate::project::{ChapterFile, Project};
-use crate::source::{Diagnostics, Result, Source, Span};
+use crate::source::{Diagnostics, Result, Severity, Source, Span};
 
 /// What every chapter draws on.
 pub struct Materials<'a> {
@@ -65,7 +65,10 @@ impl<'a> Materials<'a> {
         for text in project.authors.iter().chain(&project.date).chain([&project.title]).chain(lecture_title) {
             glyphs.check(text.value.chars(), &text.span);
         }
-        let mut typesetter = Typesetter::default();
+        if let Some(warning) = project.lecture.as_ref().and_then(|lecture| lecture.dead_link.clone()) {
+            sink.add(Severity::Advice, warning);
+        }
+        let mut typesetter = Typesetter::new(project.decimal_mark);
         for (name, body) in &project.macros {
             if let Err(error) = typesetter.define(name, &body.value) {
                 sink.error(body.span.error(error.message).maybe_hint(error.hint));

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::findings::{Value, ValuePath};
-use crate::number::Number;
+use crate::number::{DecimalMark, Number};
 use crate::project::{Cover, Project, Readout};
 use crate::source::Span;
 
@@ -148,6 +148,17 @@ impl Shown {
         Self::of(value, digits.map_or(Format::Default, Format::Significant))
     }
 
+    /// For the reader. Beside decimal commas, semicolons part the entries of a list.
+    pub fn marked(self, mark: DecimalMark) -> Self {
+        let parts_with_semicolons = mark == DecimalMark::Comma && self.has_number();
+        let marked = |piece| match piece {
+            Piece::Number(number) => Piece::Number(number.marked(mark)),
+            Piece::Text(text) if parts_with_semicolons && text == ", " => Piece::Text("; ".into()),
+            text => text,
+        };
+        Self(self.0.into_iter().map(marked).collect())
+    }
+
     fn push(&mut self, value: &Value, format: Format) {
         match value {
             Value::Null => self.push_text(DASH),
@@ -197,7 +208,7 @@ impl Shown {
 
     pub fn latex(&self) -> String {
         self.spell(Number::latex, |text| match text {
-            "(" | ")" | ", " => text.to_owned(),
+            "(" | ")" | ", " | "; " => text.to_owned(),
             _ => crate::math::text_latex(text),
         })
     }

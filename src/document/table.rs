@@ -116,7 +116,7 @@ impl Table {
         for (row, values) in data.rows.iter().enumerate() {
             let mut cells = Vec::new();
             for (column, value) in values.iter().enumerate() {
-                let shown = view.show(column, value);
+                let shown = view.show(column, value).marked(materials.project.decimal_mark);
                 materials.glyphs.check(shown.unicode().chars(), span);
                 let steps =
                     vec![Step::Key(view.name.clone()), Step::Key("rows".into()), Step::Index(row), Step::Index(column)];
@@ -191,7 +191,7 @@ impl Entry {
         match shown.0.as_slice() {
             [Piece::Number(number), rest @ ..] => {
                 let base = number.base();
-                let tail = base.find(['.', '\u{a0}']).map_or("", |point| &base[point..]);
+                let tail = base.find(['.', ',', '\u{a0}']).map_or("", |point| &base[point..]);
                 let width = |text: &str| fonts::width(text, Face::Regular);
                 let power = EXPONENT_SIZE * width(&number.power().unwrap_or_default());
                 Self::Number { tail: width(tail) + power + width(&Shown(rest.to_vec()).unicode()) }

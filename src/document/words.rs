@@ -98,6 +98,11 @@ impl Words {
         &self.0[key]
     }
 
+    /// The word whose key is an English phrase, with underscores for its spaces.
+    pub fn translated(&self, phrase: &str) -> String {
+        self.get(&phrase.replace(' ', "_")).to_owned()
+    }
+
     /// Such as "Figure 1.2", kept on one line.
     pub fn numbered(&self, key: &str, number: &str) -> String {
         format!("{}\u{a0}{number}", self.get(key))

@@ -7,14 +7,14 @@ use serde_json::json;
 
 use crate::document::{Chapter, Materials, Origin, Printed};
 use crate::findings::Value;
-use crate::project::{Cover, Project, Run, RunKind};
+use crate::project::{Cover, Run, RunKind};
 
 /// A list or a text is cut to this many characters.
 const MOST_SHOWN: usize = 240;
 
 pub fn of(chapter: &Chapter, materials: &Materials) -> serde_json::Value {
     let project = materials.project;
-    let values: BTreeMap<_, _> = chapter.values().map(|(index, printed)| (index, value(printed, project))).collect();
+    let values: BTreeMap<_, _> = chapter.values().map(|(index, printed)| (index, value(printed, materials))).collect();
     let runs: BTreeMap<_, _> = chapter.inventory.runs.iter().map(|name| (name, run(&project.runs[name]))).collect();
     json!({ "values": values, "runs": runs })
 }
@@ -37,14 +37,15 @@ fn run(run: &Run) -> serde_json::Value {
     json!({ "what": what, "params": run.params.iter().map(|(name, value)| format!("{name} = {}", in_full(value))).join(", ") })
 }
 
-fn value(printed: &Printed, project: &Project) -> serde_json::Value {
+fn value(printed: &Printed, materials: &Materials) -> serde_json::Value {
     let runs = printed.origin.addresses().iter().map(|address| &address.run).dedup().collect_vec();
     let full = in_full(&printed.value);
     match &printed.origin {
         Origin::Exact(address) => {
+            let say = |phrase: &str| materials.words.translated(phrase);
             let check =
-                |cover: Cover| json!([cut(cover.expected_text()), cover.tolerance_text(), cover.reference.source]);
-            let checks = address.references(project).map(check).collect_vec();
+                |cover: Cover| json!([cut(cover.expected_in(&say)), cover.tolerance_in(&say), cover.reference.source]);
+            let checks = address.references(materials.project).map(check).collect_vec();
             json!({ "name": address.to_string(), "full": full, "runs": runs, "checks": checks, "given": address.is_parameter() })
         }
         Origin::Kernel => {

@@ -27,10 +27,10 @@ pub use label::{LabelPart, split_label};
 pub use numbering::{Name, Numbering, ResolvedLine};
 pub use write::runs::TextRun;
 
-use crate::number::Number;
+use crate::number::{DecimalMark, Number};
 use input::{Input, Macros};
 use parse::Place;
-use tree::{Row, Style};
+use tree::{Atom, Node, Row, Style};
 
 /// What `Formula::typst` relies on; it goes once at the top of a Typst document.
 pub const TYPST_PRELUDE: &str = include_str!("write/prelude.typ");
@@ -78,9 +78,15 @@ pub struct Computed {
 #[derive(Clone, Debug, Default)]
 pub struct Typesetter {
     macros: Macros,
+    /// What the point in a number is set as, whether the number is typed or computed.
+    pub decimal_mark: DecimalMark,
 }
 
 impl Typesetter {
+    pub fn new(decimal_mark: DecimalMark) -> Self {
+        Self { decimal_mark, ..Self::default() }
+    }
+
     /// Defines `\name`. It takes as many arguments as the highest `#n` in `body`, to which an error's range refers.
     pub fn define(&mut self, name: &str, body: &str) -> Result<()> {
         self.macros.define(name, body)
@@ -92,7 +98,20 @@ impl Typesetter {
     }
 
     fn parse_in(&mut self, latex: &str, place: Place, computed: &[Computed]) -> Result<Formula> {
-        parse::formula(Input::new(latex, computed, &mut self.macros)?, place)
+        let mut formula = parse::formula(Input::new(latex, computed, &mut self.macros)?, place)?;
+        if self.decimal_mark != DecimalMark::Point {
+            mark_decimals(Arc::make_mut(&mut formula.row).as_mut_slice(), self.decimal_mark);
+        }
+        Ok(formula)
+    }
+}
+
+fn mark_decimals(row: &mut [Atom], mark: DecimalMark) {
+    for atom in row {
+        if let Node::Number(digits) = &mut atom.node {
+            *digits = mark.put_in(digits);
+        }
+        atom.node.parts_mut().into_iter().for_each(|part| mark_decimals(part, mark));
     }
 }
 

@@ -9,11 +9,27 @@ pub const MAX_DIGITS: usize = 17;
 const FIRST_SCIENTIFIC: i32 = 6;
 const SMALLEST_PLAIN: i32 = -4;
 
+/// What parts a number's whole from its fraction, for the reader. Programs always get a point.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub enum DecimalMark {
+    #[default]
+    Point,
+    Comma,
+}
+
+impl DecimalMark {
+    /// `text` with this mark for each point that comes before a digit.
+    pub fn put_in(self, text: &str) -> String {
+        let is_decimal = |at: usize| self == Self::Comma && text[at + 1..].starts_with(|c: char| c.is_ascii_digit());
+        text.char_indices().map(|(at, c)| if c == '.' && is_decimal(at) { ',' } else { c }).collect()
+    }
+}
+
 /// A rounded number: `digits` × 10^`exponent`. Each output sets it in its own markup.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Number {
     pub negative: bool,
-    /// Digits with at most one point, or `∞`, or `NaN`.
+    /// Digits with at most one decimal mark, or `∞`, or `NaN`.
     pub digits: String,
     pub exponent: Option<i32>,
 }
@@ -58,6 +74,15 @@ impl Number {
             self.digits.truncate(self.digits.trim_end_matches('0').trim_end_matches('.').len());
         }
         self
+    }
+
+    /// For the reader, once nothing more is to be done with its digits.
+    pub fn marked(self, mark: DecimalMark) -> Self {
+        Self { digits: mark.put_in(&self.digits), ..self }
+    }
+
+    fn digits_with_point(&self) -> String {
+        self.digits.replace(',', ".")
     }
 
     fn not_finite(value: f64) -> Self {
@@ -107,9 +132,10 @@ impl Number {
         self.base() + &self.power().unwrap_or_default().chars().map(raise).collect::<String>()
     }
 
+    /// With a point, which a formula sets as the book's decimal mark.
     pub fn latex(&self) -> String {
         let sign = if self.negative { "-" } else { "" };
-        match (self.exponent, self.digits.as_str()) {
+        match (self.exponent, self.digits_with_point().as_str()) {
             (None, "∞") => format!(r"{sign}\infty"),
             (None, "NaN") => r"\text{NaN}".into(),
             (None, digits) => format!("{sign}{digits}"),
@@ -122,7 +148,7 @@ impl Number {
 /// ASCII, as a program would read it: `-3.2e-9`.
 impl std::fmt::Display for Number {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{}{}", if self.negative { "-" } else { "" }, self.digits.replace('∞', "inf"))?;
+        write!(out, "{}{}", if self.negative { "-" } else { "" }, self.digits_with_point().replace('∞', "inf"))?;
         self.exponent.map_or(Ok(()), |exponent| write!(out, "e{exponent}"))
     }
 }
@@ -142,6 +168,14 @@ mod tests {
         assert_eq!(Number::float(82.453237).to_string(), "82.45");
         assert_eq!(Number::float(-123456.0).to_string(), "-123500");
         assert_eq!(Number::exact(0.1 + 0.2).to_string(), "0.30000000000000004");
+    }
+
+    #[test]
+    fn only_the_reader_gets_a_decimal_comma() {
+        let number = Number::float(-3.2e-9).marked(DecimalMark::Comma);
+        assert_eq!(number.unicode(), "−3,2\u{a0}×\u{a0}10⁻⁹");
+        assert_eq!([number.to_string(), number.latex()], ["-3.2e-9", r"-3.2\times10^{-9}"]);
+        assert_eq!(DecimalMark::Comma.put_in("rel. 0.5 + abs. 1.5e-9"), "rel. 0,5 + abs. 1,5e-9");
     }
 
     #[test]

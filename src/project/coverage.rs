@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Expected, Reference};
+use super::{Expected, Reference, Wording};
 use crate::findings::{Value, ValuePath};
 
 /// A project's references, in the order of their files.
@@ -53,20 +53,20 @@ impl References {
 }
 
 impl Cover<'_> {
-    pub fn expected_text(&self) -> String {
-        self.entry.map_or_else(|| self.reference.expected_text(), Value::to_string)
+    pub fn expected_in(&self, say: Wording) -> String {
+        self.entry.map_or_else(|| self.reference.expected_in(say), Value::to_string)
     }
 
     /// The list's largest entry is named but not given, since it could be the answer to an exercise.
-    pub fn tolerance_text(&self) -> String {
+    pub fn tolerance_in(&self, say: Wording) -> String {
         let Reference { expected, path, .. } = self.reference;
         match (expected, self.entry) {
-            (_, None) => self.reference.tolerance_text(),
+            (_, None) => self.reference.tolerance_in(say),
             (Expected::Near { each: false, .. }, Some(entry)) => {
-                expected.tolerance_of(entry, &format!(" of the largest entry of {path}"))
+                expected.tolerance_of(entry, Some(format!("{} {} {path}", say("of the largest entry"), say("of"))), say)
             }
-            (_, Some(entry @ Value::List(_))) => expected.tolerance_of(entry, " of each entry"),
-            (_, Some(entry)) => expected.tolerance_of(entry, ""),
+            (_, Some(entry @ Value::List(_))) => expected.tolerance_of(entry, Some(say("of each entry")), say),
+            (_, Some(entry)) => expected.tolerance_of(entry, None, say),
         }
     }
 }
@@ -87,7 +87,9 @@ mod tests {
         let project = folder.load().unwrap();
         let said = |path| {
             let covers = project.references.covering("a", &ValuePath::parse(path).unwrap());
-            covers.map(|cover| format!("{}: {}", cover.expected_text(), cover.tolerance_text())).collect::<Vec<_>>()
+            covers
+                .map(|cover| format!("{}: {}", cover.expected_in(&str::to_owned), cover.tolerance_in(&str::to_owned)))
+                .collect::<Vec<_>>()
         };
         assert_eq!(said("wide"), ["[[100.0, 0.5], [null]]: rel 1e-6 of the largest entry"]);
         assert_eq!(said("wide[0][1]"), ["0.5: rel 1e-6 of the largest entry of wide"]);

@@ -74,30 +74,44 @@ fn short(number: f64) -> String {
     Number::exact(number).to_string()
 }
 
+/// Gives an English phrase in the reader's language.
+pub type Wording<'a> = &'a dyn Fn(&str) -> String;
+
 impl Reference {
     pub fn expected_text(&self) -> String {
+        self.expected_in(&str::to_owned)
+    }
+
+    pub fn tolerance_text(&self) -> String {
+        self.tolerance_in(&str::to_owned)
+    }
+
+    pub fn expected_in(&self, say: Wording) -> String {
         match &self.expected {
             Expected::Exact(value) | Expected::Near { value, .. } => value.to_string(),
-            Expected::Between { min: Some(min), max: Some(max) } => format!("{} to {}", short(*min), short(*max)),
-            Expected::Between { min: Some(min), .. } => format!("at least {}", short(*min)),
-            Expected::Between { max, .. } => format!("at most {}", short(max.unwrap_or(f64::INFINITY))),
-            Expected::None => "none".into(),
+            Expected::Between { min: Some(min), max: Some(max) } => {
+                format!("{} {} {}", short(*min), say("to"), short(*max))
+            }
+            Expected::Between { min: Some(min), .. } => format!("{} {}", say("at least"), short(*min)),
+            Expected::Between { max, .. } => format!("{} {}", say("at most"), short(max.unwrap_or(f64::INFINITY))),
+            Expected::None => say("none"),
             Expected::Printed(figure) => figure.clone(),
         }
     }
 
-    pub fn tolerance_text(&self) -> String {
+    pub fn tolerance_in(&self, say: Wording) -> String {
         match &self.expected {
             Expected::Near { value: list @ Value::List(_), each, .. } => {
-                self.expected.tolerance_of(list, if *each { " of each entry" } else { " of the largest entry" })
+                let measure = say(if *each { "of each entry" } else { "of the largest entry" });
+                self.expected.tolerance_of(list, Some(measure), say)
             }
-            Expected::Exact(value) | Expected::Near { value, .. } => self.expected.tolerance_of(value, ""),
-            Expected::None => "exact".into(),
-            Expected::Between { .. } => "within the bounds".into(),
+            Expected::Exact(value) | Expected::Near { value, .. } => self.expected.tolerance_of(value, None, say),
+            Expected::None => say("exact"),
+            Expected::Between { .. } => say("within the bounds"),
             Expected::Printed(figure) => match Figure::parse(figure) {
-                Some(figure) if !figure.is_too_fine() => format!("±{} (as printed)", short(figure.margin)),
+                Some(figure) if !figure.is_too_fine() => format!("±{} ({})", short(figure.margin), say("as printed")),
                 Some(figure @ Figure { integer: None, .. }) => format!("±{}", Number::float(figure.allowed())),
-                _ => "exact".into(),
+                _ => say("exact"),
             },
         }
     }
@@ -105,14 +119,14 @@ impl Reference {
 
 impl Expected {
     /// The tolerance on `value`, which is what is expected or a part of it. `measure` says what `rel` is a fraction of.
-    pub(super) fn tolerance_of(&self, value: &Value, measure: &str) -> String {
+    pub(super) fn tolerance_of(&self, value: &Value, measure: Option<String>, say: Wording) -> String {
         let is_measured = matches!(value, Value::List(_)) || value.as_f64().is_some_and(f64::is_finite);
         match self {
             Self::Near { rel, abs, .. } if is_measured => {
-                let rel = rel.map(|rel| format!("rel {}{measure}", short(rel)));
-                rel.into_iter().chain(abs.map(|abs| format!("abs {}", short(abs)))).join(" + ")
+                let rel = rel.map(|rel| [say("rel"), short(rel)].into_iter().chain(measure).join(" "));
+                rel.into_iter().chain(abs.map(|abs| format!("{} {}", say("abs"), short(abs)))).join(" + ")
             }
-            _ => "exact".into(),
+            _ => say("exact"),
         }
     }
 }

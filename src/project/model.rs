@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 
-use super::{CellSettings, ChapterFile, Expected, Node, References};
+use super::{CellSettings, ChapterFile, Expected, Lecture, Node, References};
 use crate::findings::{Experiment, Value, ValuePath, Values};
+use crate::number::DecimalMark;
 use crate::source::{Error, Located, Result, Span, did_you_mean};
 
 pub struct Project {
@@ -17,6 +18,7 @@ pub struct Project {
     pub date: Option<Located<String>>,
     /// A BCP 47 tag, such as `en` or `de-CH`.
     pub language: String,
+    pub decimal_mark: DecimalMark,
     /// A paper size, by typst's name for it.
     pub paper: &'static str,
     pub lecture: Option<Lecture>,
@@ -45,12 +47,6 @@ pub struct Project {
     pub reference_files: Vec<String>,
     /// What is odd in these files, but no fault.
     pub warnings: Vec<Error>,
-}
-
-/// The main lecture notes that these accompany.
-pub struct Lecture {
-    pub title: Option<Located<String>>,
-    pub url: String,
 }
 
 #[derive(Clone)]

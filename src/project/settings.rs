@@ -9,18 +9,20 @@ use super::{
     CellSettings, ChapterFile, Lecture, Node, PROJECT_FILE, Project, Run, book, files, needs, references, run,
 };
 use crate::findings::Experiment;
+use crate::number::DecimalMark;
 use crate::source::{Error, Located, Result, Source, all};
 
 const DEFAULT_MAX_FRAMES: usize = 2000;
 const MOST_MAX_FRAMES: usize = 1_000_000;
 const FONT_EXTENSIONS: [&str; 4] = ["ttf", "otf", "ttc", "otc"];
 
-pub(super) const KEYS: [&str; 21] = [
+pub(super) const KEYS: [&str; 22] = [
     "title",
     "authors",
     "author",
     "date",
     "language",
+    "decimal_comma",
     "paper",
     "lecture",
     "formats",
@@ -77,8 +79,9 @@ impl Project {
             authors = authors(file),
             date = file.optional("date", printed_as_written),
             language = file.optional("language", language),
+            decimal_comma = file.optional("decimal_comma", Node::flag),
             paper = file.optional("paper", paper),
-            lecture = file.optional("lecture", lecture),
+            lecture = file.optional("lecture", |node| Lecture::read(root, node)),
             formats = formats(file),
             chapters = book::chapters(root, file),
             listed_bibliography = listed_files(root, file, "bibliography", &["bib"]),
@@ -100,6 +103,7 @@ impl Project {
             authors,
             date,
             language: language.unwrap_or_else(|| "en".into()),
+            decimal_mark: if decimal_comma == Some(true) { DecimalMark::Comma } else { DecimalMark::Point },
             paper: paper.unwrap_or("a4"),
             lecture,
             formats,
@@ -197,29 +201,6 @@ fn formats(file: &Node) -> Result<Vec<&'static str>> {
         })
     })?;
     if names.is_empty() { Err(listed.must_be("a list of at least one format")) } else { Ok(names) }
-}
-
-fn lecture(node: &Node) -> Result<Lecture> {
-    if !node.is_table() {
-        return Ok(Lecture { title: None, url: address(node)? });
-    }
-    node.with_keys(&["title", "url"], |node| {
-        gather!(
-            title = node.optional("title", Node::text),
-            url = node.require("url", "\"https://…\"").and_then(address)
-        );
-        Ok(Lecture { title, url })
-    })
-}
-
-fn address(url: &Node) -> Result<String> {
-    let written = url.text()?.value.trim().to_owned();
-    let scheme = written.split(['/', '?', '#']).next().and_then(|start| Some(start.split_once(':')?.0));
-    let is_web = |scheme: &str| ["http", "https"].contains(&scheme.to_lowercase().as_str());
-    if written.is_empty() || !scheme.is_none_or(is_web) {
-        return Err(url.must_be("an http or https address, or a relative link"));
-    }
-    Ok(written)
 }
 
 fn macros(file: &Node) -> Result<IndexMap<String, Located<String>>> {

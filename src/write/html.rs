@@ -44,6 +44,6 @@ impl Writer for Html<'_> {
         let each = chapters.par_iter().enumerate().map(|(position, chapter)| {
             draft(supplies.chapter(chapters, position, None)?, &chapter.name, Scope::Chapter(&chapter.name))
         });
-        all(whole.chain(each).collect::<Vec<_>>())
+        all(whole.chain(each).chain(book.lecture().transpose()).collect::<Vec<_>>())
     }
 }

@@ -12,9 +12,9 @@ use crate::cache::{Cache, Key};
 use crate::document::{self, Chapter, Edition, Materials, Medium, PlotView};
 use crate::draw::{Frames, Stills, View};
 use crate::progress::Progress;
-use crate::project::Project;
+use crate::project::{Lecture, Project};
 use crate::publish::{REPORT, STUDENT_REPORT};
-use crate::source::{Diagnostics, Result, Span};
+use crate::source::{Diagnostics, Result, Span, read_bytes};
 use crate::theme::Theme;
 
 pub const HTML: Format = Format { name: "html", folder: "", open: html::open_pages };
@@ -93,6 +93,14 @@ impl<'a> Book<'a> {
 
     fn chapters(&self, medium: Medium) -> &[Chapter] {
         self.media[medium as usize].get_or_init(|| document::for_medium(&self.whole, medium, self.materials))
+    }
+
+    /// The lecture's PDF, if the project holds it, for each folder whose files link to it.
+    fn lecture(&self) -> Result<Option<Draft<'static>>> {
+        let project = self.materials.project;
+        let copy =
+            |file: &String| Ok(Draft::ready(Lecture::COPY.into(), Scope::Shared, read_bytes(&project.root, file)?));
+        project.lecture.as_ref().and_then(|lecture| lecture.file.as_ref()).map(copy).transpose()
     }
 
     fn plots(&self, medium: Medium) -> Vec<(PlotView, Span)> {

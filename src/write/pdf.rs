@@ -103,7 +103,7 @@ impl Writer for Notes<'_> {
             self.0.draft(manuscript, format!("{BOOK_PDF}.pdf"), Scope::Book, book)
         };
         let (whole, each) = rayon::join(whole, || self.0.series(book, stills, NOTES));
-        Ok([whole].into_iter().chain(each).collect())
+        Ok([whole].into_iter().chain(each).chain(book.lecture()?).collect())
     }
 }
 
@@ -119,6 +119,7 @@ impl Writer for Sheets<'_> {
     }
 
     fn drafts<'a>(&'a self, book: &'a Book<'a>, stills: &'a Stills) -> Result<Vec<Draft<'a>>> {
-        Ok([PROBLEMS, SOLUTIONS].into_iter().flat_map(|series| self.0.series(book, stills, series)).collect())
+        let sheets = [PROBLEMS, SOLUTIONS].into_iter().flat_map(|series| self.0.series(book, stills, series));
+        Ok(sheets.chain(book.lecture()?).collect())
     }
 }

@@ -83,6 +83,9 @@ impl Writer for Site<'_> {
         let mut drafts = shared.map(|(name, text)| Draft::ready(name, Scope::Shared, text)).collect_vec();
         drafts.push(data(site::search_index(chapters), Scope::Shared, supplies));
         drafts.extend(pages.into_iter().flatten());
+        for folder in ["", "notes/", "sheets/"] {
+            drafts.extend(book.lecture()?.map(|copy| copy.within(folder)));
+        }
         let papers = PAPERS.map(|(series, folder)| (self.pdf.series(book, stills, series), folder));
         for (copies, folder) in papers.into_iter().chain([(self.slides.drafts(book, stills)?, SLIDES)]) {
             drafts.extend(copies.into_iter().map(|draft| draft.within(&format!("{folder}/"))));

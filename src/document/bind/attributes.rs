@@ -24,8 +24,10 @@ pub struct Attributes {
 
 impl Binder<'_> {
     pub(super) fn attributes(&mut self, list: &AttributeList) -> Result<Attributes> {
+        let mark = self.materials.project.decimal_mark;
         let mut read = |text: &Text, is_label: bool| {
-            let spell = |shown: &Shown| if is_label { shown.unicode().replace('$', r"\$") } else { shown.unicode() };
+            let as_label = |shown: &Shown| shown.clone().marked(mark).unicode().replace('$', r"\$");
+            let spell = |shown: &Shown| if is_label { as_label(shown) } else { shown.unicode() };
             let value = self.spell(text, spell)?.replace("\\\"", "\"");
             Ok(Located { value, span: if text.is_empty() { list.span.clone() } else { text.whole_span() } })
         };

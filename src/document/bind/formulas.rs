@@ -75,10 +75,10 @@ impl Binder<'_> {
             };
             let shown = &self.printed[index].shown;
             let number = if let [Piece::Number(number)] = &shown.0[..] { Some(number.clone()) } else { None };
-            let latex = self
-                .markups
-                .get(&index)
-                .map_or_else(|| shown.latex(), |markup| markup.trim().trim_matches('$').to_owned());
+            let latex = self.markups.get(&index).map_or_else(
+                || shown.clone().marked(self.typesetter.decimal_mark).latex(),
+                |markup| markup.trim().trim_matches('$').to_owned(),
+            );
             Some(Computed { range, index, latex, number })
         };
         let computed: Vec<Computed> = latex.parts().filter_map(computed).collect();

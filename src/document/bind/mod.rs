@@ -113,6 +113,7 @@ pub fn chapter(
         binder.keep_sections_off_slides(&mut blocks);
     }
     let spelt_out = binder.spelt_out.iter().map(|&index| binder.printed[index].clone());
+    let marked = |value: Printed| Printed { shown: value.shown.marked(materials.project.decimal_mark), ..value };
     Chapter {
         name,
         title,
@@ -123,7 +124,7 @@ pub fn chapter(
         back_matter: Vec::new(),
         indirect: expansion.decisions.into_iter().chain(spelt_out).collect(),
         lost_ids: if binder.is_damaged { typed_ids(&source.text) } else { Vec::new() },
-        printed: Arc::new(binder.printed),
+        printed: Arc::new(binder.printed.into_iter().map(marked).collect()),
         saved_cells: binder.saved_cells,
         inventory: Inventory::default(),
     }

@@ -150,7 +150,8 @@ impl Binder<'_> {
         let run = run.map(|run| run.name.clone());
         let shown: Vec<_> = specs.iter().map(|readout| (readout.path.value.to_string(), readout.digits)).collect();
         let macros: Vec<_> = self.materials.project.macros.iter().map(|(name, body)| (name, &body.value)).collect();
-        let key = Key::of("moving cell", &(movement.key, manner, &run, shown, macros, &self.materials.words));
+        let mark = self.materials.project.decimal_mark;
+        let key = Key::of("moving cell", &(movement.key, manner, &run, shown, macros, &self.materials.words, mark));
         let controls = movement.dials.iter().map(|dial| self.control(dial, span)).collect();
         let (movement, manner, span) = (Arc::clone(movement), manner.clone(), span.clone());
         let cell = Arc::new(MovingCell { key, movement, controls, run, readouts: specs, span, manner });
