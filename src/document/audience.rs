@@ -15,6 +15,14 @@ impl Audience {
     pub const EVERYONE: Self = Self { html: true, pdf: true, notes: true, slides: true, full: true, student: true };
     pub const NOTES: Self = Self { slides: false, ..Self::EVERYONE };
     pub const SLIDES: Self = Self { notes: false, ..Self::EVERYONE };
+    /// For an HTML page, which shows the one on a screen and the other in print. They are of no edition, so no
+    /// author's text has them, and are given once the edition is settled.
+    pub const ON_PAPER: Self = Self { full: false, student: false, ..Self::NOTES };
+    pub const ON_SCREEN: Self = Self { pdf: false, ..Self::ON_PAPER };
+
+    pub fn is_for_page(self) -> bool {
+        self == Self::ON_SCREEN || self == Self::ON_PAPER
+    }
 
     pub fn includes(self, edition: Edition) -> bool {
         (self.html || self.pdf) && if edition == Edition::Student { self.student } else { self.full }
