@@ -7,7 +7,8 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::check::Verdict;
-use crate::document::{Chapter, Origin, Printed};
+use crate::document::{Chapter, DASH, Origin, Printed};
+use crate::findings::Value;
 use crate::source::{Error, Result, Source, Span};
 
 pub const NUMBERS_FILE: &str = "report/numbers.json";
@@ -74,7 +75,9 @@ impl List {
     fn add<'a>(&mut self, chapter: &str, values: impl IntoIterator<Item = &'a Printed>) {
         let (mut counts, mut seen) = (HashMap::new(), BTreeSet::new());
         for printed in values {
-            let text = printed.shown.ascii();
+            // Whatever words stand for a missing value, they are not a number that has moved.
+            let is_missing = printed.value == Value::Null && matches!(printed.origin, Origin::Exact(_));
+            let text = if is_missing { DASH.to_owned() } else { printed.shown.ascii() };
             let is_repeat =
                 matches!(printed.origin, Origin::Exact(_)) && !seen.insert((&printed.expression, text.clone()));
             if !is_repeat {

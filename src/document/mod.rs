@@ -9,6 +9,7 @@ mod extract;
 mod glyphs;
 mod passages;
 mod printed;
+mod readouts;
 mod resolve;
 mod slide;
 mod syntax;
@@ -26,12 +27,13 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 pub use audience::{Audience, Edition, Medium};
-pub use bind::MovingCell;
+pub use bind::{ImageView, MovingCell, MovingImage};
 pub use extract::for_medium;
 use glyphs::Glyphs;
 pub use glyphs::STAND_IN;
 pub use passages::{Passage, passages};
-pub use printed::{Address, Format, Origin, Piece, Printed, Shown, has_lost_digits};
+pub use printed::{Address, DASH, Format, Origin, Piece, Printed, Shown, has_lost_digits};
+pub use readouts::{advise_words, unworded};
 pub use resolve::resolve;
 pub use slide::{Room, SLIDE_WIDTH, Slide, SlideKind};
 use syntax::ChapterText;
@@ -45,6 +47,7 @@ use crate::cells::Performances;
 use crate::findings::Findings;
 use crate::math::{LabelPart, Typesetter};
 use crate::project::{ChapterFile, Project};
+use crate::runner::Runner;
 use crate::source::{Diagnostics, Result, Severity, Source, Span};
 
 /// What every chapter draws on.
@@ -52,6 +55,8 @@ pub struct Materials<'a> {
     pub project: &'a Project,
     /// Each run's findings at its printed setting. A run that failed, or was not started, is absent.
     pub findings: &'a IndexMap<String, Findings>,
+    /// For a command's images at other settings.
+    pub runner: Option<&'a Runner<'a>>,
     pub typesetter: Typesetter,
     pub glyphs: Glyphs,
     pub words: Words,
@@ -78,7 +83,11 @@ impl<'a> Materials<'a> {
         }
         let words = Words::of(project, &glyphs, sink);
         let bibliography = Bibliography::of(project, sink);
-        Self { project, findings, typesetter, glyphs, words, bibliography }
+        Self { project, findings, runner: None, typesetter, glyphs, words, bibliography }
+    }
+
+    pub fn with_runner(self, runner: &'a Runner<'a>) -> Self {
+        Self { runner: Some(runner), ..self }
     }
 
     /// Text that may hold `$math$`, such as a column head.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::findings::{Value, ValuePath};
 use crate::number::{DecimalMark, Number};
-use crate::project::{Cover, Project, Readout};
+use crate::project::{Cover, Project};
 use crate::source::Span;
 
 /// A value, parameter or table of one run.
@@ -126,7 +126,7 @@ pub enum Piece {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shown(pub Vec<Piece>);
 
-/// What stands for `null` in a table or a readout.
+/// What stands for `null` in a table.
 pub const DASH: &str = "–";
 
 impl Shown {
@@ -141,11 +141,6 @@ impl Shown {
         let mut shown = Self(vec![Piece::Number(format.integer(number))]);
         shown.push_text(if matches!(format, Format::Percent(_)) { "%" } else { "" });
         shown
-    }
-
-    pub fn of_readout(readout: &Readout, value: &Value) -> Self {
-        let digits = readout.digits.filter(|_| !matches!(value, Value::Int(_)));
-        Self::of(value, digits.map_or(Format::Default, Format::Significant))
     }
 
     /// For the reader. Beside decimal commas, semicolons part the entries of a list.
@@ -166,18 +161,20 @@ impl Shown {
             Value::Float(number) => self.0.push(Piece::Number(format.float(*number))),
             Value::Text(text) => self.push_text(text),
             Value::Bool(_) | Value::Map(_) => self.push_text(&value.to_string()),
-            Value::List(items) => {
-                self.push_text("(");
-                for (index, item) in items.iter().enumerate() {
-                    self.push_text(if index > 0 { ", " } else { "" });
-                    self.push(item, format);
-                }
-                self.push_text(")");
-            }
+            Value::List(items) => self.push_list(items, |item| Self::of(item, format)),
         }
         if matches!(format, Format::Percent(_)) && value.as_f64().is_some() {
             self.push_text("%");
         }
+    }
+
+    pub fn push_list(&mut self, items: &[Value], show: impl Fn(&Value) -> Self) {
+        self.push_text("(");
+        for (index, item) in items.iter().enumerate() {
+            self.push_text(if index > 0 { ", " } else { "" });
+            self.0.extend(show(item).0);
+        }
+        self.push_text(")");
     }
 
     pub fn push_text(&mut self, text: &str) {

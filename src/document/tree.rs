@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::audience::Audience;
-use super::bind::MovingCell;
+use super::bind::{ImageView, MovingCell, MovingImage};
 use super::printed::{Printed, Shown};
 use super::slide::{Room, Slide};
 use super::table::{Alignment, Table, TableView};
@@ -51,6 +51,7 @@ pub struct Inventory {
     pub pictures: Vec<(String, Arc<Image>)>,
     pub picture_files: Vec<Located<String>>,
     pub live_tables: Vec<(TableView, Span)>,
+    pub live_images: Vec<(ImageView, Span)>,
     pub moving_cells: Vec<Arc<MovingCell>>,
     pub sections: Vec<Heading>,
 }
@@ -294,12 +295,28 @@ pub enum Content {
     Picture(Picture),
     Table(Table),
     Blocks(Vec<Block>),
-    /// What a cell with controls shows at its printed setting.
+    /// What a cell or a command with controls shows at its printed setting.
     Moving {
-        cell: Arc<MovingCell>,
+        mover: Mover,
         blocks: Vec<Block>,
         readouts: Vec<(Vec<Inline>, usize)>,
     },
+}
+
+#[derive(Clone)]
+pub enum Mover {
+    Cell(Arc<MovingCell>),
+    Image(Arc<MovingImage>),
+}
+
+impl Mover {
+    /// The run that reproduces it, if there is one.
+    pub fn run(&self) -> Option<&str> {
+        match self {
+            Self::Cell(cell) => cell.run.as_deref(),
+            Self::Image(image) => Some(&image.view.run),
+        }
+    }
 }
 
 /// Which plots a figure shows, and how.

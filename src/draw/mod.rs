@@ -1,6 +1,8 @@
 //! Draws what the findings show: each figure as it is printed, and each frame that a control can move it to.
 
+mod film;
 mod frames;
+mod remarks;
 mod stills;
 mod view;
 
@@ -9,9 +11,10 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use serde::Serialize;
 
-pub use frames::{Frames, Markup, packed};
+pub use film::{Markup, packed};
+pub use frames::Frames;
 pub use stills::{Sheet, Stills, blank_stills};
-pub use view::{View, plot_id, table_id};
+pub use view::{View, image_id, plot_id, table_id};
 
 use crate::cache::{Cache, Key};
 use crate::document::{Chapter, Materials, PlotView};
@@ -43,7 +46,7 @@ impl<'d> Drawer<'d> {
     fn key<'a>(&self, kind: &str, runs: impl Iterator<Item = &'a String>, details: &impl Serialize) -> Key {
         let runs = runs.map(|name| self.run_keys[name]).collect_vec();
         let macros = self.materials.project.macros.iter().map(|(name, body)| (name, &body.value)).collect_vec();
-        Key::of(kind, &(env!("COMPANION_PROGRAM"), runs, macros, details))
+        Key::of(kind, &(env!("COMPANION_PROGRAM"), runs, macros, self.materials.project.decimal_mark, details))
     }
 
     /// The view's plots overlaid, with `moved` as the findings of the run that it follows.

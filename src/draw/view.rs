@@ -1,11 +1,11 @@
-//! The plots and tables of a page that come with data: their names, and what their frames depend on.
+//! The plots, tables and images of a page that come with data: their names, and what their frames depend on.
 
 use itertools::Itertools;
 
 use super::Drawer;
 use crate::cache::Key;
-use crate::document::{Chapter, PlotView, TableView};
-use crate::project::{Run, Stop};
+use crate::document::{Chapter, ImageView, PlotView, TableView};
+use crate::project::{Readout, Run, Stop};
 use crate::source::Span;
 
 #[derive(Clone)]
@@ -18,6 +18,7 @@ pub struct View {
 pub(super) enum Subject {
     Plot(PlotView),
     Table(TableView),
+    Image(ImageView),
 }
 
 pub fn plot_id(view: &PlotView) -> String {
@@ -27,6 +28,10 @@ pub fn plot_id(view: &PlotView) -> String {
 
 pub fn table_id(view: &TableView) -> String {
     format!("frames-{}", Key::of("table", view))
+}
+
+pub fn image_id(view: &ImageView) -> String {
+    format!("frames-{}", Key::of("image", view))
 }
 
 impl PlotView {
@@ -57,7 +62,8 @@ impl View {
         let plots = chapter.inventory.plots.iter().filter(|(view, _)| view.has_data());
         let plots = plots.map(|(view, span)| (Subject::Plot(view.clone()), span));
         let tables = chapter.inventory.live_tables.iter().map(|(view, span)| (Subject::Table(view.clone()), span));
-        plots.chain(tables).map(|(subject, span)| Self { subject, span: span.clone() })
+        let images = chapter.inventory.live_images.iter().map(|(view, span)| (Subject::Image(view.clone()), span));
+        plots.chain(tables).chain(images).map(|(subject, span)| Self { subject, span: span.clone() })
     }
 
     /// Names what is shown, not the result, so it is the same in every build.
@@ -65,6 +71,7 @@ impl View {
         match &self.subject {
             Subject::Plot(view) => plot_id(view),
             Subject::Table(view) => table_id(view),
+            Subject::Image(view) => image_id(view),
         }
     }
 }
@@ -74,7 +81,7 @@ impl<'a> Drawer<'a> {
     pub(super) fn followed(&self, view: &View) -> Option<&'a Run> {
         let name = match &view.subject {
             Subject::Plot(view) => view.live.then_some(&view.run)?,
-            Subject::Table(view) => &view.run,
+            Subject::Table(TableView { run, .. }) | Subject::Image(ImageView { run, .. }) => run,
         };
         Some(&self.materials.project.runs[name])
     }
@@ -83,15 +90,15 @@ impl<'a> Drawer<'a> {
     pub fn frames_key(&self, view: &View) -> Key {
         let runs = match &view.subject {
             Subject::Plot(view) => view.plots.iter().map(|(run, _)| run).collect(),
-            Subject::Table(view) => vec![&view.run],
+            Subject::Table(TableView { run, .. }) | Subject::Image(ImageView { run, .. }) => vec![run],
         };
         let movement = self.followed(view).map(|run| {
             let settings =
                 |stop: &Stop| stop.settings.iter().map(|(path, value)| format!("{path}={value}")).collect_vec();
             let stops =
                 run.controls.iter().map(|control| (control.printed, control.stops.iter().map(settings).collect_vec()));
-            let readouts = run.readouts.iter().map(|readout| (readout.path.value.to_string(), readout.digits));
-            (stops.collect_vec(), readouts.collect_vec())
+            let readouts = run.readouts.iter().map(Readout::manner);
+            (stops.collect_vec(), readouts.collect_vec(), self.materials.words.get("no_value"))
         });
         self.key("frames", runs.into_iter(), &(view.id(), movement))
     }

@@ -1,7 +1,7 @@
 //! Sections, paragraphs and boxes as HTML.
 
 use super::{Writer, attribute, provenance, script_json, text};
-use crate::document::{Block, Chapter, Environment, GridCell, Heading, Inline, Label, List, ListedWork};
+use crate::document::{Block, Chapter, Environment, GridCell, Heading, Inline, Inventory, Label, List, ListedWork};
 use crate::draw::packed;
 use crate::source::Result;
 
@@ -24,8 +24,9 @@ impl<'a> Writer<'a> {
 
     /// `below_title` is markup.
     pub(super) fn article(mut self, chapter: &'a Chapter, below_title: &str) -> Result<Self> {
-        self.controlled =
-            chapter.inventory.plots.iter().filter(|(view, _)| view.live).map(|(view, _)| view.run.as_str()).collect();
+        let Inventory { plots, live_images, .. } = &chapter.inventory;
+        let of_plots = plots.iter().filter(|(view, _)| view.live).map(|(view, _)| view.run.as_str());
+        self.controlled = of_plots.chain(live_images.iter().map(|(view, _)| view.run.as_str())).collect();
         self.start_article(chapter);
         if let Some(part) = chapter.part.as_ref().filter(|_| self.chapter.is_none()) {
             self.part(part);

@@ -1,19 +1,19 @@
 //! A cell with controls, and its frames.
 //!
-//! The frames are gzipped JSON, like a plot's. Each is the markup of the cell's outputs, cut before every group of an
-//! SVG, so that the axes and labels that frames share are stored once.
+//! The frames are gzipped JSON, like a plot's. Each is the markup of the cell's outputs, in pieces.
 
 use indexmap::IndexSet;
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde_json::json;
 
+use super::Writer;
 use super::controls::{command_line, controls};
 use super::frames::moved_value;
-use super::{Writer, inlines};
+use super::pictures::pieces;
 use crate::cache::{Cache, Key};
 use crate::cells::{Frame, Movement};
-use crate::document::{Block, Inline, Materials, MovingCell, Shown, frame_blocks};
+use crate::document::{Block, Inline, Materials, MovingCell, frame_blocks};
 use crate::draw::{Stills, packed};
 use crate::findings::{Findings, Value, ValuePath};
 use crate::source::Result;
@@ -48,9 +48,7 @@ pub fn frames(cell: &MovingCell, materials: &Materials, cache: &Cache) -> Result
         let markups: Vec<String> = cell.movement.frames.par_iter().map(markup).collect::<Result<_>>()?;
         let mut fragments = IndexSet::new();
         let describe = |(index, (frame, markup)): (usize, (&Frame, &String))| {
-            let starts = markup.match_indices(inlines::ENCODED_GROUP).map(|(at, _)| at);
-            let ends = std::iter::once(0).chain(starts).chain([markup.len()]).tuple_windows();
-            let parts = ends.map(|(start, end)| fragments.insert_full(markup[start..end].to_owned()).0).collect_vec();
+            let parts = pieces(markup).map(|piece| fragments.insert_full(piece.to_owned()).0).collect_vec();
             let (command, readouts) = of_run(cell, index, frame, materials).unwrap_or_default();
             json!({ "parts": parts, "refused": frame.refusal, "command": command, "readouts": readouts })
         };
@@ -70,7 +68,11 @@ fn of_run(cell: &MovingCell, index: usize, frame: &Frame, materials: &Materials)
     let findings = Findings { values: frame.values.clone(), ..Findings::default() };
     let readouts = cell.readouts.iter().map(|readout| {
         let value = findings.look_up(&readout.path.value, &params).unwrap_or(Value::Null);
-        moved_value(&format!("{}.{}", run.name, readout.path.value), &value, &Shown::of_readout(readout, &value))
+        moved_value(
+            &format!("{}.{}", run.name, readout.path.value),
+            &value,
+            &materials.read_out(readout, &value).marked(materials.project.decimal_mark),
+        )
     });
     Some((command_line(run, &params), readouts.collect()))
 }

@@ -57,6 +57,8 @@ pub fn reset_line(materials: &Materials) -> String {
 struct Caption {
     html: String,
     plain: String,
+    /// For a stop whose value is not `plain`: the attribute that names it in the page's address.
+    exact: String,
 }
 
 impl Caption {
@@ -64,27 +66,33 @@ impl Caption {
         let (content, no_stills) = (materials.label(label, &control.label.span)?, Stills::new());
         let mut writer = Writer::new(materials, &no_stills, &[]);
         writer.inlines(&content);
-        Ok(Self { html: writer.out, plain: attribute(&plain_text(&content, &[])).into_owned() })
+        Ok(Self { html: writer.out, plain: attribute(&plain_text(&content, &[])).into_owned(), exact: String::new() })
     }
 
     fn of_stop(stop: &Stop, control: &Control, materials: &Materials) -> Result<Self> {
-        let shown = Shown::of(&stop.value, Format::Exact);
-        match &stop.label {
-            Some(label) => Self::of(label, control, materials),
-            None => Ok(Self { html: inlines::shown(&shown), plain: attribute(&shown.unicode()).into_owned() }),
-        }
+        let value = Shown::of(&stop.value, Format::Exact);
+        let (exact, shown) = (attribute(&value.ascii()).into_owned(), value.marked(materials.project.decimal_mark));
+        let Self { html, plain, .. } = match materials.label_of(control, stop) {
+            Some(label) => Self::of(label, control, materials)?,
+            None => {
+                Self { html: inlines::shown(&shown), plain: attribute(&shown.unicode()).into(), exact: String::new() }
+            }
+        };
+        Ok(Self { exact: if exact == plain { String::new() } else { format!(" data-exact=\"{exact}\"") }, html, plain })
     }
 }
 
 fn one(control: &Control, materials: &Materials) -> Result<String> {
-    let Caption { html: label, plain: spoken } = Caption::of(&control.label.value, control, materials)?;
+    let Caption { html: label, plain: spoken, .. } = Caption::of(materials.name_of(control), control, materials)?;
     let stops =
         control.stops.iter().map(|stop| Caption::of_stop(stop, control, materials)).collect::<Result<Vec<_>>>()?;
     let (printed, count) = (control.printed, stops.len());
-    let listed =
-        || stops.iter().map(|stop| format!("<span data-text=\"{}\">{}</span>", stop.plain, stop.html)).join("");
-    let shown = || format!("<output>{}</output><template>{}</template>", stops[printed].html, listed());
+    let listed = |Caption { html, plain, exact }: &Caption| format!("<span data-text=\"{plain}\"{exact}>{html}</span>");
+    let shown = || {
+        format!("<output>{}</output><template>{}</template>", stops[printed].html, stops.iter().map(listed).join(""))
+    };
     let flag = |name: &'static str, index: usize| if index == printed { name } else { "" };
+    let shares_places = control.places() < count;
     let input = match control.kind {
         ControlKind::Slider => {
             format!(
@@ -104,16 +112,18 @@ fn one(control: &Control, materials: &Materials) -> Result<String> {
         }
         _ if count > MOST_BUTTONS => {
             let options = stops.iter().enumerate().map(|(index, stop)| {
-                format!("<option value=\"{index}\"{}>{}</option>", flag(" selected", index), stop.plain)
+                format!("<option value=\"{index}\"{}{}>{}</option>", stop.exact, flag(" selected", index), stop.plain)
             });
             format!("<select aria-label=\"{spoken}\">{}</select>", options.format(""))
         }
         _ => {
             let name = attribute(&control.name);
             let button = |(index, stop): (usize, &Caption)| {
-                let Caption { html, plain } = stop;
+                let Caption { html, plain, exact } = stop;
+                // A project's older script lights the button whose value is the control's place.
+                let value = if shares_places { String::new() } else { format!(" value=\"{index}\"") };
                 format!(
-                    "<label><input type=\"radio\" name=\"{name}\" aria-label=\"{plain}\" value=\"{index}\"{}><span>{html}</span></label>",
+                    "<label><input type=\"radio\" name=\"{name}\" aria-label=\"{plain}\"{value}{exact}{}><span>{html}</span></label>",
                     flag(" checked", index)
                 )
             };
@@ -123,14 +133,18 @@ fn one(control: &Control, materials: &Materials) -> Result<String> {
             )
         }
     };
-    let moves = control.stops.iter().map(|stop| &stop.moves).collect_vec();
+    // Presets are the first control, and one whose place is not its number moves that control too.
+    let moves_of = |stop: &Stop| shares_places.then_some((0, stop.place)).into_iter().chain(stop.moves.clone());
+    let moves = control.stops.iter().map(|stop| moves_of(stop).collect_vec()).collect_vec();
     let moves = if moves.iter().all(|moves| moves.is_empty()) {
         String::new()
     } else {
         format!(" data-moves=\"{}\"", json!(moves))
     };
     Ok(format!(
-        "<div class=\"control\" data-name=\"{}\" data-stops=\"{count}\" data-printed=\"{printed}\"{moves}><span class=\"name\">{label}</span>{input}</div>\n",
-        attribute(&control.name)
+        "<div class=\"control\" data-name=\"{}\" data-stops=\"{}\" data-printed=\"{}\"{moves}><span class=\"name\">{label}</span>{input}</div>\n",
+        attribute(&control.name),
+        control.places(),
+        control.stops[printed].place
     ))
 }

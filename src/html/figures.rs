@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::blocks::id;
+use super::cells::frames_id;
 use super::controls::{command_line, controls, player, reset_line};
 use super::{Writer, attribute, text};
-use crate::document::{Cell, Content, Figure, Inline, PlotView, Table};
-use crate::draw::{Sheet, plot_id, table_id};
+use crate::document::{Cell, Content, Figure, Inline, Mover, PlotView, Table};
+use crate::draw::{Sheet, image_id, plot_id, table_id};
 use crate::source::Result;
 
 fn sheet(class: &str, sheet: &Sheet, alt: &str) -> String {
@@ -22,11 +23,14 @@ impl<'a> Writer<'a> {
         let (run, frames) = match &figure.content {
             Content::Plot { view, .. } => (view.live.then_some(&view.run), view.has_data().then(|| plot_id(view))),
             Content::Table(Table { live: Some(view), .. }) => (Some(&view.run), Some(table_id(view))),
+            Content::Moving { mover: Mover::Image(image), .. } if image.live => {
+                (Some(&image.view.run), Some(image_id(&image.view)))
+            }
             _ => (None, None),
         };
         let run = run.map(|name| format!(" data-run=\"{name}\"")).unwrap_or_default();
         let frames = match &figure.content {
-            Content::Moving { cell, .. } => format!(" data-cell-frames=\"{}\"", super::cells::frames_id(cell)),
+            Content::Moving { mover: Mover::Cell(cell), .. } => format!(" data-cell-frames=\"{}\"", frames_id(cell)),
             _ => frames.map(|id| format!(" data-frames=\"{id}\"")).unwrap_or_default(),
         };
         let beside = match &figure.content {
@@ -43,7 +47,10 @@ impl<'a> Writer<'a> {
             Content::Picture(picture) => self.picture(picture),
             Content::Table(table) => self.table_with_controls(table)?,
             Content::Blocks(blocks) => self.blocks(blocks)?,
-            Content::Moving { cell, blocks, readouts } => self.moving_cell(cell, blocks, readouts)?,
+            Content::Moving { mover: Mover::Cell(cell), blocks, readouts } => {
+                self.moving_cell(cell, blocks, readouts)?
+            }
+            Content::Moving { mover: Mover::Image(image), readouts, .. } => self.moving_image(image, readouts)?,
         }
         if !figure.has_caption_above() {
             self.caption(figure);
@@ -52,7 +59,7 @@ impl<'a> Writer<'a> {
         match &figure.content {
             _ if self.on_slide => {}
             Content::Plot { view, .. } => self.offer(view),
-            Content::Moving { cell, .. } => cell.run.iter().for_each(|run| self.reproduce([run.as_str()], "")),
+            Content::Moving { mover, .. } => mover.run().into_iter().for_each(|run| self.reproduce([run], "")),
             Content::Picture(picture) => {
                 picture.drawn_by.iter().for_each(|(run, _)| self.reproduce([run.as_str()], ""))
             }
@@ -91,6 +98,9 @@ impl<'a> Writer<'a> {
         };
         self.push(format!("<div class=\"stage{moving}\">{}", sheet("plots", still.in_text(), alt)));
         self.push("<p class=\"refusal\" role=\"status\"></p></div>");
+        if !view.live {
+            self.fixed_note(&view.run);
+        }
         self.readouts(readouts, moving);
         let movable = if view.live { &self.materials.project.runs[&view.run].controls[..] } else { &[] };
         if view.has_data() {

@@ -1,10 +1,11 @@
 //! The parts of a slider's frame that are HTML.
 
 use super::controls::command_line;
+use super::pictures::{frame_address, pieces};
 use super::{Writer, attribute, inlines, provenance};
 use crate::document::{Materials, Printed, Shown, Table};
 use crate::draw::{Markup, Stills};
-use crate::findings::{Value, Values};
+use crate::findings::{Image, Value, Values};
 use crate::project::Run;
 
 pub struct FrameMarkup;
@@ -23,6 +24,10 @@ impl Markup for FrameMarkup {
         let mut writer = Writer { moved: true, ..Writer::new(materials, &no_stills, printed) };
         writer.table(table);
         writer.out
+    }
+
+    fn image(&self, image: &Image) -> Vec<String> {
+        pieces(&frame_address(image)).map(str::to_owned).collect()
     }
 }
 

@@ -1,18 +1,9 @@
 //! Running text as HTML.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-
-use percent_encoding::{AsciiSet, CONTROLS, percent_encode};
-
 use super::frames::moved_value;
-use super::site::picture_file;
 use super::{Writer, attribute, page_url, text};
-use crate::document::{Block, Inline, Picture, Piece, Shown, Style, Target};
-use crate::figure::COLUMN_WIDTH;
-use crate::findings::ImageFormat;
+use crate::document::{Block, Inline, Piece, Shown, Style, Target};
 
-const NOT_IN_ADDRESS: &AsciiSet = &CONTROLS.add(b'%').add(b'#').add(b'"').add(b'&').add(b'<').add(b'>');
-pub const ENCODED_GROUP: &str = "%3Cg ";
 const OPENING: [char; 4] = ['(', '[', '“', '‘'];
 const CLOSING: [char; 11] = [',', '.', ';', ':', '!', '?', ')', ']', '”', '’', '-'];
 
@@ -53,33 +44,6 @@ impl<'a> Writer<'a> {
                 _ => self.inline(inline),
             }
         }
-    }
-
-    /// In a frame an SVG stays text, which frames can share and gzip can shrink. An `img` runs no script of its picture.
-    pub(super) fn picture(&mut self, Picture { image, alt, width, .. }: &Picture) {
-        let width = match width {
-            // A percentage would be one of the table's cell, and not of the column.
-            Some(share) if self.in_table => format!(" style=\"width: {:.0}px\"", COLUMN_WIDTH * share),
-            Some(share) => format!(" style=\"width: {:.1}%\"", 100.0 * share),
-            None => String::new(),
-        };
-        if let Some(linked) = &mut self.linked {
-            linked.push(image.clone());
-            // With its size known, the text does not move when it arrives.
-            let size = imagesize::blob_size(&image.bytes)
-                .map(|it| format!(" width=\"{}\" height=\"{}\"", it.width, it.height));
-            let loading = size.map(|size| format!("{size} loading=\"lazy\"")).unwrap_or_default();
-            return self.push(format!(
-                "<img alt=\"{}\"{width}{loading} src=\"{}\">",
-                attribute(alt),
-                picture_file(image)
-            ));
-        }
-        let data = match self.moved && image.format == ImageFormat::Svg {
-            true => format!(",{}", percent_encode(&image.bytes, NOT_IN_ADDRESS)),
-            false => format!(";base64,{}", BASE64_STANDARD.encode(&image.bytes)),
-        };
-        self.push(format!("<img alt=\"{}\"{width} src=\"data:{}{data}\">", attribute(alt), image.format.media_type()));
     }
 
     pub(super) fn element(&mut self, tag: &str, attributes: &str, content: &'a [Inline]) {

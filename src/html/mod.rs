@@ -8,6 +8,7 @@ mod figures;
 mod frames;
 mod inlines;
 mod page;
+mod pictures;
 mod provenance;
 pub mod search;
 pub mod site;

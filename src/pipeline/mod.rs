@@ -87,7 +87,7 @@ pub fn build(root: &Path, options: &Options, progress: &dyn Progress, sink: &Dia
         compute(&project, &syntax, &cache, sink.stop_on_error().is_ok(), progress, sink)?;
     let verdicts = check::verdicts(&project, &printed.findings);
 
-    let materials = Materials::gather(&project, &printed.findings, sink);
+    let materials = Materials::gather(&project, &printed.findings, sink).with_runner(&runner);
     let editions = editions(&document::bind(&syntax, &materials, &cells, sink), &materials, options, &ledger, sink);
     let full = &editions[0].whole;
     sink.accept(figures::refuse_as_pictures(full, root, &owned));
@@ -148,8 +148,8 @@ pub fn check(
 ) -> Result<(Vec<Verdict>, Option<Coverage>)> {
     let (_lock, mut project, cache) = open(root, true, use_cache, progress)?;
     let syntax = parse(&mut project, sink);
-    let Computed { printed, cells, .. } = compute(&project, &syntax, &cache, true, progress, sink)?;
-    let materials = Materials::gather(&project, &printed.findings, sink);
+    let Computed { runner, printed, cells } = compute(&project, &syntax, &cache, true, progress, sink)?;
+    let materials = Materials::gather(&project, &printed.findings, sink).with_runner(&runner);
     let chapters =
         document::resolve(&document::bind(&syntax, &materials, &cells, sink), Edition::Full, &materials, sink);
     sink.accept(materials.glyphs.refuse_controls());

@@ -61,7 +61,7 @@ impl Run {
         let setting = Setting::new(params, None);
         gather!(
             controls = controls::read(options, &setting, max_frames),
-            readouts = options.each_item("readouts", run::readout),
+            readouts = options.each_item("readouts", super::Readout::read),
         );
         Ok(Self {
             name: options.name().to_owned(),

@@ -43,13 +43,28 @@ pub(super) fn read(run: &Node, setting: &Setting, max_frames: usize) -> Result<V
         if let Some(namesake) = sliders.iter().find(|slider| slider.node.name() == "preset") {
             return Err(namesake.node.key.span.error("a run with `presets` cannot also have a slider named `preset`"));
         }
-        let stops = presets.iter().map(|preset| preset.stop(setting, &presets, &sliders, &controls)).collect();
+        let stops = placed(presets.iter().map(|preset| preset.stop(setting, &presets, &sliders, &controls)));
         let printed = presets.iter().position(|preset| preset.is_printed(setting)).unwrap_or(0);
-        let label = label.unwrap_or_else(|| Located { value: "preset".into(), span: node.key.span.clone() });
-        controls.insert(0, Control { name: "preset".into(), label, kind: ControlKind::Choice, stops, printed });
+        let label = label.unwrap_or_else(|| Located { value: String::new(), span: node.key.span.clone() });
+        controls.insert(0, Control { name: "preset".into(), label, kind: ControlKind::Presets, stops, printed });
     }
-    limit_frames(run, controls.iter().map(|control| control.stops.len()), max_frames)?;
+    limit_frames(run, controls.iter().map(Control::places), max_frames)?;
     Ok(controls)
+}
+
+/// Presets that differ only in where they put the sliders share a place, and so their frames.
+fn placed(presets: impl Iterator<Item = Stop>) -> Vec<Stop> {
+    let mut stops: Vec<Stop> = Vec::new();
+    for stop in presets {
+        let is_twin = |other: &&Stop| {
+            other.settings.len() == stop.settings.len()
+                && other.settings.iter().zip(&stop.settings).all(|(a, b)| a.0 == b.0 && a.1.same_as(&b.1))
+        };
+        let next_free = stops.iter().map(|other| other.place + 1).max().unwrap_or(0);
+        let place = stops.iter().find(is_twin).map_or(next_free, |twin| twin.place);
+        stops.push(Stop { place, ..stop });
+    }
+    stops
 }
 
 fn limit_frames(run: &Node, counts: impl Iterator<Item = usize> + Clone, max_frames: usize) -> Result<()> {
@@ -151,12 +166,12 @@ impl<'a> Slider<'a> {
                 stops.reverse();
             }
         }
-        let stop = |(value, label): (Value, _)| {
+        let stop = |(place, (value, label)): (usize, (Value, _))| {
             // The printed frame has the very parameters of the printed run: 2 where that has 2, not 2.0.
             let value = if value.same_as(printed) { printed.clone() } else { value };
-            Stop { settings: vec![(path.clone(), value.clone())], value, label, moves: Vec::new() }
+            Stop { settings: vec![(path.clone(), value.clone())], value, label, place, moves: Vec::new() }
         };
-        let stops = stops.into_iter().map(stop).collect_vec();
+        let stops = stops.into_iter().enumerate().map(stop).collect_vec();
         let label = label.clone().unwrap_or_else(|| node.key.clone());
         Ok(Control { name: node.name().to_owned(), label, kind, printed: position(&stops, printed), stops })
     }
@@ -258,6 +273,6 @@ impl Preset {
         }
         let changed = params.into_iter().filter(|(name, value)| !value.same_as(&setting.values[name]));
         let settings = changed.map(|(name, value)| (ValuePath::named(name), value)).collect();
-        Stop { value: self.name.as_str().into(), label: self.label.clone(), settings, moves }
+        Stop { value: self.name.as_str().into(), label: self.label.clone(), settings, place: 0, moves }
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 
-use super::{CellSettings, ChapterFile, Expected, Lecture, Node, References};
+use super::{CellSettings, ChapterFile, Expected, Lecture, Node, Readout, References};
 use crate::findings::{Experiment, Value, ValuePath, Values};
 use crate::number::DecimalMark;
 use crate::source::{Error, Located, Result, Span, did_you_mean};
@@ -115,7 +115,7 @@ pub enum RunKind {
 pub struct Control {
     /// The parameter's path as written, or `preset`.
     pub name: String,
-    /// May hold `$math$`.
+    /// May hold `$math$`. Empty for presets that the author has not named.
     pub label: Located<String>,
     pub kind: ControlKind,
     pub stops: Vec<Stop>,
@@ -129,6 +129,7 @@ pub enum ControlKind {
     Choice,
     Toggle,
     Seed,
+    Presets,
 }
 
 #[derive(Clone)]
@@ -138,19 +139,11 @@ pub struct Stop {
     /// What to show instead of the value; may hold `$math$`.
     pub label: Option<String>,
     pub settings: Vec<(ValuePath, Value)>,
+    /// Its number as frames count it. Presets that have the same `settings` share one.
+    pub place: usize,
     /// The (control, stop) pairs that choosing this preset also selects. A parameter that has a slider is never among
     /// a preset's `settings`: the preset moves the slider instead, and the page must do so.
     pub moves: Vec<(usize, usize)>,
-}
-
-/// A value shown beside a figure, following its controls.
-#[derive(Clone)]
-pub struct Readout {
-    pub path: Located<ValuePath>,
-    /// May hold `$math$`.
-    pub label: Option<String>,
-    /// Significant figures.
-    pub digits: Option<usize>,
 }
 
 /// What one value of one run should be, and who says so.

@@ -6,8 +6,7 @@ use indexmap::IndexSet;
 use itertools::{Either, Itertools};
 
 use super::{Content, Dialect, Node, Readout, Run, RunKind, Setting, controls, files, needs, settings};
-use crate::findings::{Experiment, Value, ValuePath};
-use crate::number::MAX_DIGITS;
+use crate::findings::{Experiment, Value};
 use crate::source::{Error, Located, Result, Span, all, did_you_mean};
 
 pub(super) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
@@ -65,7 +64,7 @@ pub(super) fn read(
             movable = movable,
             needs = needs::read(node, names),
             patterns = node.each_item("inputs", input),
-            readouts = node.each_item("readouts", readout),
+            readouts = node.each_item("readouts", Readout::read),
             plots = node.optional("plots", Node::entries),
             cache = node.optional("cache", Node::flag),
             timeout = node.optional("timeout", timeout),
@@ -181,24 +180,6 @@ pub(super) fn input(node: &Node) -> Result<Either<Located<String>, Located<Strin
 pub(super) fn timeout(node: &Node) -> Result<Duration> {
     let seconds = node.number().ok().filter(|seconds| *seconds > 0.0 && *seconds <= MAX_TIMEOUT_SECONDS);
     seconds.map(Duration::from_secs_f64).ok_or_else(|| node.must_be("a number of seconds, above 0 and up to 1e7"))
-}
-
-pub(super) fn readout(node: &Node) -> Result<Readout> {
-    let path = |named: &Node| {
-        let path = ValuePath::parse(named.verbatim()?).ok_or_else(|| named.must_be("a name such as \"point[0]\""))?;
-        Ok(Located { value: path, span: named.span.clone() })
-    };
-    if !node.is_table() {
-        return Ok(Readout { path: path(node)?, label: None, digits: None });
-    }
-    node.with_keys(&["value", "label", "digits"], |node| {
-        gather!(
-            path = node.require("value", "\"steps\"").and_then(path),
-            label = node.optional("label", Node::text),
-            digits = node.optional("digits", |digits| digits.count_up_to(MAX_DIGITS)),
-        );
-        Ok(Readout { path, label: label.map(|label| label.value), digits })
-    })
 }
 
 fn dialect(node: &Node) -> Result<Dialect> {

@@ -96,6 +96,17 @@ fn a_preset_moves_the_slider_of_a_parameter_that_has_one() {
 }
 
 #[test]
+fn a_preset_that_only_moves_sliders_adds_no_frames() {
+    let run = run("params = { eta = 0.5, kappa = 50 }
+        sliders.eta = [0.5, 1.0, 2.0]
+        presets = { fast.eta = 2.0, round.kappa = 2, both = { eta = 1.0, kappa = 2 } }");
+    assert!(run.controls[0].stops.iter().map(|stop| stop.place).eq([0, 0, 1, 1]));
+    assert_eq!(run.frame_count(), 2 * 3);
+    assert_eq!(run.setting_of(frame_at(&run.controls, [1, 2])), "eta = 2.0");
+    assert_eq!(run.setting_of(frame_at(&run.controls, [3, 1])), "eta = 1.0, kappa = 2");
+}
+
+#[test]
 fn a_command_line_sets_what_differs_from_the_defaults() {
     let folder = Folder::with("[run.a]\nexperiment = 'fisher'\nparams = { u = 1e-8, r = 1 }", &[]);
     assert_eq!(folder.load().unwrap().runs["a"].command_line(), ["companion", "run", "fisher", "--set", "u=1e-8"]);

@@ -21,6 +21,10 @@ pub enum Severity {
 /// A file's name, and an offset in it.
 type Place = (String, usize);
 
+fn place_of(error: &Error) -> Option<Place> {
+    error.span().map(|span| (span.source.name.clone(), span.range.start))
+}
+
 #[derive(Default)]
 pub struct Diagnostics(Mutex<State>);
 
@@ -47,8 +51,7 @@ impl Diagnostics {
     pub fn add(&self, severity: Severity, error: Error) {
         let mut state = self.state();
         for error in error.split() {
-            let place = error.span().map(|span| (span.source.name.clone(), span.range.start));
-            if state.seen.insert((severity, place, error.message().to_owned())) {
+            if state.seen.insert((severity, place_of(&error), error.message().to_owned())) {
                 state.entries.push((severity, error));
             }
         }
@@ -92,14 +95,18 @@ impl Diagnostics {
 
     /// Everything so far, in source order, whichever thread was quickest.
     pub fn entries(&self) -> Vec<(Severity, Error)> {
-        let State { entries, files, .. } = &*self.state();
+        let State { entries, files, seen } = &*self.state();
+        let is_also_warning = |(severity, error): &&(Severity, Error)| {
+            *severity == Severity::Advice
+                && seen.contains(&(Severity::Warning, place_of(error), error.message().into()))
+        };
         let order = |(_, error): &(Severity, Error)| {
             let place = error.span().map(|span| {
                 (files.iter().position(|name| *name == span.source.name), span.source.name.clone(), span.range.start)
             });
             (place, error.message().to_owned())
         };
-        entries.iter().cloned().sorted_by_cached_key(order).collect()
+        entries.iter().filter(|entry| !is_also_warning(entry)).cloned().sorted_by_cached_key(order).collect()
     }
 
     pub fn report(&self) -> Report {

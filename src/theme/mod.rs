@@ -18,7 +18,7 @@ macro_rules! embedded {
     };
 }
 
-const BUILT_IN: [(&str, &str); 22] = embedded![
+const BUILT_IN: [(&str, &str); 26] = embedded![
     "page.html",
     "style.css",
     "controls.css",
@@ -33,6 +33,10 @@ const BUILT_IN: [(&str, &str); 22] = embedded![
     "page.js",
     "packed.js",
     "play.js",
+    "widgets.js",
+    "player.js",
+    "saving.js",
+    "exhibit.js",
     "explore.js",
     "cells.js",
     "search.js",

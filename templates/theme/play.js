@@ -2,7 +2,8 @@
 //
 // A played layer is a <g data-last-step>. Its paths give the step of each of their points (data-steps) or markers
 // (data-marker-steps), as the strides from one to the next, with "1*40" for forty ones. A line moves evenly between
-// its points; where it crosses the edge of the frame, the step is a fraction.
+// its points; where it crosses the edge of the frame, the step is a fraction. A line whose step grows evenly from left
+// to right gives only its first and its last (data-step-span).
 
 /** @typedef {{x: number, y: number, starts: boolean}} PlayPoint A point of a line, which may start a new stretch. */
 /** @typedef {{whole: string, steps: number[], points: PlayPoint[], markers: string[], head?: SVGPathElement}} PlayTrack */
@@ -28,12 +29,12 @@ function lastStep(svg) {
 function showUpTo(svg, step) {
   for (const layer of svg.querySelectorAll("[data-last-step]")) {
     const reached = Math.min(step ?? Infinity, Number(layer.getAttribute("data-last-step")));
-    for (const path of layer.querySelectorAll("[data-steps], [data-marker-steps]")) {
+    for (const path of layer.querySelectorAll("[data-steps], [data-step-span], [data-marker-steps]")) {
       const track = playTrackOf(path);
       track.head?.remove();
       if (step === null) {
         path.setAttribute("d", track.whole);
-      } else if (path.hasAttribute("data-steps")) {
+      } else if (track.points.length) {
         showLineUpTo(path, track, reached);
       } else {
         path.setAttribute("d", track.markers.filter((_, index) => track.steps[index] <= reached).join(""));
@@ -77,9 +78,9 @@ function playTrackOf(path) {
   let track = playTracks.get(path);
   if (!track) {
     const whole = path.getAttribute("d") ?? "";
-    const ofLine = path.getAttribute("data-steps");
-    const steps = playSteps(ofLine ?? path.getAttribute("data-marker-steps") ?? "");
-    track = { whole, steps, points: ofLine ? playPoints(whole) : [], markers: ofLine ? [] : whole.split(/(?=m)/) };
+    const { steps, stepSpan, markerSteps } = /** @type {SVGElement} */ (path).dataset;
+    const [points, markers] = markerSteps === undefined ? [playPoints(whole), []] : [[], whole.split(/(?=m)/)];
+    track = { whole, steps: stepSpan ? evenSteps(stepSpan, points) : playSteps(steps ?? markerSteps ?? ""), points, markers };
     playTracks.set(path, track);
   }
   return track;
@@ -95,6 +96,17 @@ function playSteps(strides) {
     const [stride, length = 1] = run.split("*").map(Number);
     return Array.from({ length }, () => (hundredths += Math.round(stride * 100)) / 100);
   });
+}
+
+/**
+ * @param {string} span The steps of the first point and the last.
+ * @param {PlayPoint[]} points
+ * @returns {number[]}
+ */
+function evenSteps(span, points) {
+  const [from, to] = span.split(" ").map(Number);
+  const shareOf = (/** @type {number} */ x) => (x - points[0].x) / (points[points.length - 1].x - points[0].x) || 0;
+  return points.map(({ x }) => from * (1 - shareOf(x)) + to * shareOf(x));
 }
 
 /**

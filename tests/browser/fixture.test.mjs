@@ -3,23 +3,15 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
 
+import { PHONE, testPage } from "./browsers.mjs";
 import * as reader from "./reader.mjs";
-import { buildFixture, companion, launchChromium, openPage } from "./support.mjs";
+import { buildFixture, companion } from "./support.mjs";
 
-const [project, browser] = await Promise.all([buildFixture("fixture"), launchChromium()]);
-after(() => browser.close());
-
-/** A test on a fresh page, which must end with no error and no request. */
-function pageTest(title, body, { file = "controls.html", ...options } = {}) {
-  test(title, async (t) => {
-    const { page, errors, requests } = await openPage(browser, join(project, "report", file), options);
-    t.after(() => page.close());
-    await body(page);
-    assert.deepEqual([errors, requests], [[], []]);
-  });
-}
+const project = await buildFixture("fixture");
+const pageTest = (title, body, { file = "controls.html", ...options } = {}) => testPage(title, join(project, "report", file), body, options);
+/** For a test that sets the page's media, downloads a file, or turns JavaScript off. */
+const CHROMIUM = { browsers: ["chromium"] };
 
 const slope = (page, figure = "#fig-ramp") => page.locator(`${figure} [data-name="slope"] input`);
 const top = (page, figure = "#fig-ramp") => page.locator(`${figure} .readouts dd`).first().textContent();
@@ -36,7 +28,7 @@ function tooltip(page) {
 
 for (const file of ["controls.html", "second part.html"]) {
   const body = async (page) => assert.notEqual(await reader.tryEveryControl(page, project), 0);
-  pageTest(`${file}: at both ends of each control, the numbers are those of \`companion run\``, body, { file });
+  pageTest(`${file}: at both ends of each control, the numbers are those of \`companion run\``, body, { file, ...CHROMIUM });
 }
 
 pageTest("each kind of control sets its own parameter, for all figures and tables of the run", async (page) => {
@@ -70,6 +62,53 @@ pageTest("a preset moves its slider, also when it is chosen again", async (page)
   assert.equal(await top(page), "3");
 });
 
+pageTest("the lit preset is the one that the figure shows", async (page) => {
+  const state = () =>
+    exhibit(page, "#fig-ramp").evaluate((root) => [
+      root.querySelector('[type="radio"]:checked')?.ariaLabel,
+      root.querySelector(".in-part")?.ariaLabel,
+      root.classList.contains("is-moved"),
+    ]);
+  await page.locator("#fig-ramp").getByRole("radio", { name: "flat" }).click();
+  assert.deepEqual(await state(), ["flat", undefined, true]);
+  await slope(page).press("ArrowRight");
+  assert.deepEqual(await state(), ["printed", undefined, false]);
+  await slope(page).press("ArrowRight");
+  assert.deepEqual(await state(), [undefined, undefined, true]);
+  await page.locator("#fig-ramp").getByRole("radio", { name: "high" }).click();
+  await slope(page).press("ArrowLeft");
+  assert.deepEqual([await state(), await top(page)], [[undefined, "high, b = 2", true], "8"]);
+});
+
+pageTest("every kind of control is kept in the address, through a reload and going back", async (page, { browser }) => {
+  const commands = () => Promise.all(["#fig-ramp", "#fig-echo"].map((figure) => exhibit(page, figure).getAttribute("data-command")));
+  const printed = await commands();
+  await page.locator("#fig-ramp").getByRole("radio", { name: "high" }).click();
+  await slope(page).press("ArrowLeft");
+  await page.locator("#fig-ramp").getByRole("checkbox").press("Space");
+  await page.locator("#fig-ramp .again").press("Enter");
+  await page.getByRole("combobox").selectOption({ label: "</script><b>" });
+  await page.getByRole("radio", { name: "loud" }).click();
+  await page.waitForURL(/echo\.manner=loud/);
+  const ramp = { "ramp.preset": "high", "ramp.slope": "2", "ramp.falling": "true", "ramp.seed": "2" };
+  assert.deepEqual(Object.fromEntries(new URL(page.url()).searchParams), { ...ramp, "echo.word": "</script><b>", "echo.manner": "loud" });
+  const moved = await commands();
+  const awayAndBack = () => page.goto(new URL("index.html", page.url()).href).then(() => page.goBack());
+  // Playwright waits in vain for a page that Firefox has kept alive.
+  for (const leave of [() => page.reload(), ...(browser === "chromium" ? [awayAndBack] : [])]) {
+    await leave();
+    await page.waitForSelector("html.ready #fig-echo", { state: "attached" });
+    assert.deepEqual([await commands(), await top(page)], [moved, "−4"]);
+  }
+  for (const figure of ["#fig-ramp", "#fig-echo"]) await page.locator(`${figure} .reset`).click();
+  await page.waitForURL(/controls\.html$/);
+
+  // A link from before the sliders were changed.
+  await page.goto(`${page.url()}?ramp.slope=9&ramp.gone=1&ramp.preset=`);
+  await page.waitForSelector("html.ready", { state: "attached" });
+  assert.deepEqual(await commands(), printed);
+});
+
 pageTest("the command survives a shell, whatever the choice", async (page) => {
   for (const word of ["one", "two words", "it's", "</script><b>", "5", "$HOME"]) {
     await page.getByRole("combobox", { name: '"word" <b>' }).selectOption({ label: word });
@@ -83,7 +122,7 @@ pageTest("a refused frame gives its reason and no stale number, and markup stays
   for (const figure of ["#fig-ramp", "#tbl-heights"]) {
     assert.equal(await page.locator(`${figure} .refusal`).textContent(), "too steep </script><b>to draw");
   }
-  assert.equal(await top(page), "–");
+  assert.equal(await top(page), "");
   assert.ok(await page.locator("#tbl-heights table").isHidden());
   assert.ok(await page.locator("#fig-ramp .play").isDisabled());
   await slope(page).press("ArrowLeft");
@@ -164,7 +203,7 @@ pageTest("the SVG is the figure as it stands, and the CSV is the printed data", 
     return [paths(file), paths(root.querySelector(".stage"))];
   }, svg);
   assert.deepEqual([name, saved], ["ramp-pair.svg", shown]);
-});
+}, CHROMIUM);
 
 pageTest("figures follow the theme, and the reader's choice outlasts the page", async (page) => {
   const ink = () => page.locator(".stage .tint-ink").first().evaluate((it) => getComputedStyle(it).color);
@@ -175,7 +214,7 @@ pageTest("figures follow the theme, and the reader's choice outlasts the page", 
   await page.getByRole("button", { name: "Dark theme", pressed: true }).press("Enter");
   await page.reload();
   assert.equal(await ink(), light);
-});
+}, CHROMIUM);
 
 pageTest("a note stands in the margin, and on a phone after its paragraph", async (page) => {
   const [text, mark, note] = await Promise.all(["#sec-prose + p", ".note-mark", ".note"].map((it) => box(page, it)));
@@ -216,7 +255,7 @@ pageTest("print shows the printed setting, and then gives the reader's back", as
   assert.equal(await page.locator("#tbl-heights tr:last-child td").nth(1).textContent(), "6");
   await page.evaluate(() => dispatchEvent(new Event("afterprint")));
   assert.equal(await top(page), "3");
-});
+}, CHROMIUM);
 
 pageTest(
   "without JavaScript small multiples stand in, with titles that a phone can read",
@@ -226,10 +265,10 @@ pageTest(
     assert.ok(title.height > 13 && title.x > 0 && title.x + title.width < reader.PHONE.width, JSON.stringify(title));
     assert.equal(await reader.sidewaysScroll(page), 0);
   },
-  { javaScriptEnabled: false, viewport: reader.PHONE },
+  { ...PHONE, ...CHROMIUM, javaScriptEnabled: false },
 );
 
-for (const [colorScheme, viewport] of [["light", { width: 1400, height: 900 }], ["dark", reader.PHONE]]) {
+for (const [colorScheme, device] of [["light", { viewport: { width: 1400, height: 900 } }], ["dark", PHONE]]) {
   const body = async (page) => {
     await reader.unfoldAll(page);
     await slope(page).first().press("End");
@@ -237,5 +276,5 @@ for (const [colorScheme, viewport] of [["light", { width: 1400, height: 900 }], 
     assert.equal(await reader.sidewaysScroll(page), 0);
     assert.deepEqual(await reader.accessibilityFaults(page), []);
   };
-  pageTest(`${colorScheme}, ${viewport.width} px: no sideways scroll and nothing serious for axe-core`, body, { colorScheme, viewport });
+  pageTest(`${colorScheme}, ${device.viewport.width} px: no sideways scroll and nothing serious for axe-core`, body, { ...device, ...CHROMIUM, colorScheme });
 }

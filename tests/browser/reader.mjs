@@ -45,6 +45,8 @@ export function stateOf(exhibit) {
     const { values } = JSON.parse(root.closest("article").querySelector(".provenance").textContent);
     const number = (value) => ({
       name: value.dataset.name ?? values[value.dataset.value].name,
+      // A readout may have words for its value.
+      full: value.closest(".readouts") && (value.dataset.full ?? values[value.dataset.value].full),
       text: [...value.childNodes].map((node) => (node.nodeName === "SUP" ? "^" : "") + node.textContent).join(""),
     });
     const origin = root.getBoundingClientRect();
@@ -94,10 +96,11 @@ async function assertReproduces({ command, refusal, numbers }, folder) {
   const findings = await reproduce(command, folder);
   if (refusal) return assert.ok(findings.failure?.includes(refusal), `${command} does not refuse with: ${refusal}`);
   assert.equal(findings.failure, undefined, command);
-  for (const { name, text } of numbers) {
+  for (const { name, text, full } of numbers) {
     const [, ...path] = name.match(/[^.[\]]+/g);
     const value = path.reduce((within, key) => within?.[key], { ...findings.values, tables: findings.tables });
-    assertShows(text, value, `${name} of ${command}`);
+    if (full && typeof value !== "number") assert.equal(full, JSON.stringify(value ?? null), `${name} of ${command}`);
+    else assertShows(text, value, `${name} of ${command}`);
   }
 }
 

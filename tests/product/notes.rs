@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::support::{Outcome, Scratch};
@@ -48,6 +49,15 @@ pub fn refused(chapter: &str, phrases: &[&str]) -> Outcome {
 pub fn main_markup(page: &str) -> String {
     let main = &page[page.find("<main").unwrap()..page.find("</main>").unwrap()];
     main.split("<script").map(|piece| piece.split_once("</script>").map_or(piece, |(_, after)| after)).collect()
+}
+
+/// The frames of each figure, table and cell on a page.
+pub fn films(page: &str) -> Vec<serde_json::Value> {
+    let unpack = |script: &str| {
+        let packed = BASE64_STANDARD.decode(script.split(['>', '<']).nth(1).unwrap()).unwrap();
+        serde_json::from_reader(flate2::read::GzDecoder::new(&packed[..])).unwrap()
+    };
+    page.split("<script type=\"application/gzip\" id=\"frames-").skip(1).map(unpack).collect()
 }
 
 pub fn html_text(page: &str) -> String {

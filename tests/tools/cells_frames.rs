@@ -1,6 +1,5 @@
 //! `sliders` on a cell, and ipywidgets' `interact`.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
 use crate::cells::{HTML, cell, project};
@@ -8,9 +7,7 @@ use crate::support::{Scratch, assert_contains};
 
 /// The frames of each cell that has any, with their markup put together under `text`.
 pub fn frames(project: &Scratch) -> Vec<Vec<Value>> {
-    let unpack = |script: &str| {
-        let packed = BASE64_STANDARD.decode(script.split(['>', '<']).nth(1).unwrap()).unwrap();
-        let film: Value = serde_json::from_reader(flate2::read::GzDecoder::new(&packed[..])).unwrap();
+    let unpack = |film: &Value| {
         let with_text = |frame: &Value| {
             let parts = frame["parts"].as_array().unwrap().iter();
             let markup: String =
@@ -21,7 +18,7 @@ pub fn frames(project: &Scratch) -> Vec<Vec<Value>> {
         };
         film["frames"].as_array().unwrap().iter().map(with_text).collect()
     };
-    project.read("report/one.html").split("<script type=\"application/gzip\"").skip(1).map(unpack).collect()
+    crate::notes::films(&project.read("report/one.html")).iter().map(unpack).collect()
 }
 
 fn texts(frames: &[Value]) -> Vec<&str> {

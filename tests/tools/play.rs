@@ -32,6 +32,20 @@ fn played(steps: &str) -> Vec<String> {
 }
 
 #[test]
+fn a_line_with_a_span_of_steps_grows_evenly_from_left_to_right() {
+    let page = format!(
+        r#"<!doctype html>
+        <svg><g data-last-step="30"><path d="m0 0 100 50h300" data-step-span="10 30"/></g></svg>
+        <script>{SCRIPT}</script>
+        <script>
+          const shown = (step) => (showUpTo(document.querySelector("svg"), step), document.querySelector("path").getAttribute("d"));
+          document.title = [5, 15, 20, 30].map(shown).join(";");
+        </script>"#
+    );
+    assert_eq!(title_in_chromium(&page), ";M0 0L100 50;M0 0L100 50L200 50;M0 0L100 50L400 50");
+}
+
+#[test]
 fn the_head_follows_a_line_through_clipping_and_gaps() {
     let expected = [
         "20, 0",

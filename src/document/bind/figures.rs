@@ -7,6 +7,7 @@ use super::inlines::{Item, trimmed};
 use super::{Binder, multiples};
 use crate::document::Audience;
 use crate::document::printed::{Address, Origin, Printed, Shown};
+use crate::document::readouts::{advise_words, unworded};
 use crate::document::syntax::tree::Image;
 use crate::document::table::Alignment;
 use crate::document::tree::{Block, Content, Figure, Inline, Picture, PlotView, Style, Target, plain_text};
@@ -45,11 +46,7 @@ impl<'a> Binder<'a> {
         let content = match url.split_once(':') {
             Some(("plot", names)) => self.plot(names, &attributes, alt, &span)?,
             Some(("table", name)) => Content::Table(self.computed_table(name, &attributes, &span)?),
-            Some(("image", name)) => {
-                let (run, name, drawn) = self.finding(name, "image", |findings| &findings.images, &span)?;
-                let drawn_by = Some((run.name.clone(), name));
-                Content::Picture(Picture { drawn_by, ..self.picture(drawn.clone(), alt, &attributes, &span)? })
-            }
+            Some(("image", name)) => self.drawn(name, &attributes, alt, &span)?,
             _ => match self.picture_or_stand_in(&url, alt, &attributes, &span)? {
                 shown if attributes.label.is_none() && !is_alone => {
                     self.spell_out(caption);
@@ -136,7 +133,7 @@ impl<'a> Binder<'a> {
             across: 1,
             room: None,
             live: wants_controls && !run.controls.is_empty(),
-            multiples: attributes.get("print").map_or(Ok(Vec::new()), |settings| multiples::frames(run, settings))?,
+            multiples: multiples::asked(run, attributes, self.materials)?,
         };
         let readouts = if wants_controls { self.readouts(run, &run.readouts, span)? } else { Vec::new() };
         Ok(Content::Plot { view, alt, readouts })
@@ -155,7 +152,8 @@ impl<'a> Binder<'a> {
             let value = &findings.look_up(path, &run.params).expect("the runner has found each readout");
             let label = readout.label.clone().unwrap_or_else(|| path.to_string().replace('_', " "));
             let address = Address { run: run.name.clone(), path: path.clone() };
-            let shown = Shown::of_readout(readout, value);
+            let shown = self.materials.read_out(readout, value);
+            advise_words(readout, unworded(readout, value), self.sink);
             self.materials.glyphs.check(shown.unicode().chars(), span);
             readouts.push((self.materials.label(&label, span)?, self.printed.len()));
             self.printed.push(Printed {

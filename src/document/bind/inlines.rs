@@ -5,7 +5,7 @@ use super::attributes::{Attributes, NO_SLIDE};
 use crate::document::Audience;
 use crate::document::printed::Shown;
 use crate::document::syntax::{Text, hides, may_hide, tree as syntax};
-use crate::document::tree::{Block, Content, Inline, Mention, MentionItem};
+use crate::document::tree::{Block, Content, Inline, Mention, MentionItem, Mover};
 use crate::source::{Error, Result, Span, all};
 
 const SPAN_CLASSES: [&str; 7] =
@@ -35,6 +35,7 @@ fn squeezed(block: Block) -> Option<Inline> {
         Block::Equation { math, .. } if math.formula.lines().next().is_none() => Some(Inline::Math(math)),
         Block::Figure(figure) => match figure.content {
             Content::Picture(picture) => Some(Inline::Picture(picture)),
+            Content::Moving { mover: Mover::Image(image), .. } => Some(Inline::Picture(image.printed.clone())),
             _ => None,
         },
         Block::Only(Audience::EVERYONE, mut blocks) => blocks.pop().and_then(squeezed),

@@ -7,11 +7,12 @@ mod code;
 mod divs;
 mod figures;
 mod formulas;
+mod images;
 mod inline_code;
 mod inlines;
 mod layout;
 mod links;
-mod multiples;
+pub(super) mod multiples;
 mod notes;
 mod outputs;
 mod pictures;
@@ -21,7 +22,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use multiples::typical_settings;
+pub use images::{ImageView, MovingImage};
 pub use outputs::{MovingCell, frame};
 
 use super::Materials;

@@ -9,10 +9,10 @@ use super::Binder;
 use super::layout::{self, Layout};
 use crate::cache::Key;
 use crate::cells::{Channel, Dial, Movement, Output};
-use crate::document::Materials;
 use crate::document::syntax::read_output;
 use crate::document::syntax::tree::Cell;
-use crate::document::tree::{Block, Content, Figure, Picture, plain_text};
+use crate::document::tree::{Block, Content, Figure, Mover, Picture, plain_text};
+use crate::document::{Materials, advise_words, unworded};
 use crate::figure::COLUMN_WIDTH;
 use crate::findings::{Image, ImageFormat, Value, ValuePath};
 use crate::project::{Control, Readout, Shows, Stop};
@@ -142,20 +142,24 @@ impl Binder<'_> {
                 let single =
                     printed.values.iter().filter(|(_, value)| !matches!(value, Value::List(_) | Value::Map(_)));
                 let path = |name| Located { value: ValuePath::named(name), span: run.span.clone() };
-                single.map(|(name, _)| Readout { path: path(name), label: None, digits: None }).collect()
+                single.map(|(name, _)| Readout::plain(path(name))).collect()
             }
             None => Vec::new(),
         };
         let readouts = run.map(|run| self.readouts(run, &specs, span)).and_then(|readouts| self.accept(readouts));
+        for readout in &specs {
+            let values = movement.frames.iter().filter_map(|frame| readout.path.value.get(&frame.values));
+            advise_words(readout, values.flat_map(|value| unworded(readout, value)), self.sink);
+        }
         let run = run.map(|run| run.name.clone());
-        let shown: Vec<_> = specs.iter().map(|readout| (readout.path.value.to_string(), readout.digits)).collect();
+        let shown: Vec<_> = specs.iter().map(Readout::manner).collect();
         let macros: Vec<_> = self.materials.project.macros.iter().map(|(name, body)| (name, &body.value)).collect();
         let mark = self.materials.project.decimal_mark;
         let key = Key::of("moving cell", &(movement.key, manner, &run, shown, macros, &self.materials.words, mark));
         let controls = movement.dials.iter().map(|dial| self.control(dial, span)).collect();
         let (movement, manner, span) = (Arc::clone(movement), manner.clone(), span.clone());
         let cell = Arc::new(MovingCell { key, movement, controls, run, readouts: specs, span, manner });
-        Content::Moving { cell, blocks, readouts: readouts.unwrap_or_default() }
+        Content::Moving { mover: Mover::Cell(cell), blocks, readouts: readouts.unwrap_or_default() }
     }
 
     fn control(&self, dial: &Dial, span: &Span) -> Control {
@@ -163,17 +167,18 @@ impl Binder<'_> {
         let label = |label: &String| {
             self.materials.label(label, span).map_or_else(|_| label.replace('$', r"\$"), |_| label.clone())
         };
-        let stop = |(value, name): &(Value, Option<String>)| Stop {
+        let stop = |(place, (value, name)): (usize, &(Value, Option<String>))| Stop {
             value: value.clone(),
             label: name.as_ref().map(label),
             settings: Vec::new(),
+            place,
             moves: Vec::new(),
         };
         Control {
             name: dial.name.clone(),
             label: Located { value: label(&dial.label), span: span.clone() },
             kind: dial.kind,
-            stops: dial.stops.iter().map(stop).collect(),
+            stops: dial.stops.iter().enumerate().map(stop).collect(),
             printed: dial.printed,
         }
     }

@@ -196,7 +196,9 @@ impl<'a> Measure<'a> {
 
     /// A row of buttons takes the room of two sliders.
     fn control_count(self, run: &str) -> usize {
-        let is_wide = |control: &&Control| control.kind == ControlKind::Choice && control.stops.len() > 2;
+        let is_wide = |control: &&Control| {
+            matches!(control.kind, ControlKind::Choice | ControlKind::Presets) && control.stops.len() > 2
+        };
         let controls = &self.materials.project.runs[run].controls;
         controls.len() + controls.iter().filter(is_wide).count()
     }

@@ -23,6 +23,9 @@ use super::{Materials, Medium};
 pub fn for_medium(chapters: &[Chapter], medium: Medium, materials: &Materials) -> Vec<Chapter> {
     let mut book = chapters.to_vec();
     book.iter_mut().for_each(|chapter| hiding::keep_medium(chapter, medium));
+    if matches!(medium, Medium::Pdf | Medium::Problems | Medium::Solutions) {
+        book.iter_mut().for_each(multiples::on_paper);
+    }
     let mut made = match medium {
         Medium::Html | Medium::Pdf => book,
         Medium::HtmlSlides | Medium::PdfSlides => deck::decks(book, medium == Medium::HtmlSlides, materials),

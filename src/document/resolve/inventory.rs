@@ -1,6 +1,6 @@
 //! Takes stock of the values, runs and figures that a chapter uses.
 
-use crate::document::tree::{Block, Chapter, Content, Figure, Inline, Inventory, Picture};
+use crate::document::tree::{Block, Chapter, Content, Figure, Inline, Inventory, Mover, Picture};
 use crate::document::walk::{Node, walk};
 
 pub fn take(chapter: &mut Chapter) -> Inventory {
@@ -27,10 +27,16 @@ fn add_figure(inventory: &mut Inventory, figure: &Figure) {
             inventory.runs.extend(view.plots.iter().map(|(run, _)| run.clone()));
             inventory.plots.push((view.clone(), figure.span.clone()));
         }
-        Content::Moving { cell, blocks, readouts } => {
+        Content::Moving { mover, blocks, readouts } => {
             inventory.values.extend(readouts.iter().map(|(_, index)| index));
-            inventory.runs.extend(cell.run.clone());
-            inventory.moving_cells.push(cell.clone());
+            inventory.runs.extend(mover.run().map(str::to_owned));
+            match mover {
+                Mover::Cell(cell) => inventory.moving_cells.push(cell.clone()),
+                Mover::Image(image) if image.live => {
+                    inventory.live_images.push((image.view.clone(), figure.span.clone()))
+                }
+                Mover::Image(_) => {}
+            }
             if let Some(Block::Figure(shown)) = blocks.iter().find(|block| matches!(block, Block::Figure(_))) {
                 publish(inventory, figure, &shown.content);
             }
