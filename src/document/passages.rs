@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::Audience;
 use super::tree::{Block, Chapter, Content, Heading, Inline, plain_text};
 use super::walk::{Node, walk};
 
@@ -25,6 +26,9 @@ pub fn passages(chapter: &Chapter) -> Vec<Passage> {
     let mut found = vec![Passage { anchor: anchor.clone(), section: section.clone(), rank: 2, text: section.clone() }];
     walk(&mut chapter.clone(), |node, place| {
         let Node::Block(block) = node else { return };
+        if let Block::Only(Audience::ON_PAPER, unseen) = block {
+            unseen.clear();
+        }
         if !place.nested {
             anchor.clone_from(&section_id);
         }

@@ -87,7 +87,8 @@ pub enum Block {
     Margin(Vec<Block>),
     /// Rows of blocks that stand side by side.
     Grid(Vec<Vec<GridCell>>),
-    /// No writer sees one. With `Audience::EVERYONE` it only keeps its blocks together, in one cell of a grid.
+    /// No writer sees one, except for a page's `ON_SCREEN` and `ON_PAPER`. With `Audience::EVERYONE` it only keeps its
+    /// blocks together, in one cell of a grid.
     Only(Audience, Vec<Block>),
     /// A place that links can point to.
     Anchor(Label),
@@ -375,7 +376,9 @@ pub fn plain_text(inlines: &[Inline], printed: &[Printed]) -> String {
     let text = |inline: &Inline| match inline {
         Inline::Text(text) | Inline::Code(text) => text.clone(),
         Inline::Styled(_, content) | Inline::Link { content, .. } => plain_text(content, printed),
-        Inline::Only(audience, content) if *audience == Audience::EVERYONE => plain_text(content, printed),
+        Inline::Only(audience, content) if [Audience::EVERYONE, Audience::ON_SCREEN].contains(audience) => {
+            plain_text(content, printed)
+        }
         Inline::Mention(mention) => plain_text(&mention.text, printed),
         Inline::Picture(picture) => picture.alt.clone(),
         Inline::Math(math) => math.formula.text(),

@@ -1,7 +1,9 @@
 //! Sections, paragraphs and boxes as HTML.
 
 use super::{Writer, attribute, provenance, script_json, text};
-use crate::document::{Block, Chapter, Environment, GridCell, Heading, Inline, Inventory, Label, List, ListedWork};
+use crate::document::{
+    Audience, Block, Chapter, Environment, GridCell, Heading, Inline, Inventory, Label, List, ListedWork,
+};
 use crate::draw::packed;
 use crate::source::Result;
 
@@ -35,6 +37,9 @@ impl<'a> Writer<'a> {
         self.push(below_title);
         self.write_late_notes()?;
         self.blocks(&chapter.blocks)?;
+        if self.has_solutions {
+            self.push(format!("<h2 class=\"answers\" hidden>{}</h2>\n", self.word("solutions")));
+        }
         self.push("<div class=\"back-matter\">\n");
         self.blocks(&chapter.back_matter)?;
         self.push("</div>\n</article>\n");
@@ -54,6 +59,15 @@ impl<'a> Writer<'a> {
         self.blocks(blocks)?;
         self.push(format!("</{tag}>"));
         Ok(())
+    }
+
+    /// Writes what is for the screen alone, or for print alone, where a link may have lost its target.
+    pub(super) fn only<T>(&mut self, audience: Audience, write: impl FnOnce(&mut Self, &str) -> T) -> T {
+        let (is_on_paper, was_in_link) = (audience == Audience::ON_PAPER, self.in_link);
+        self.in_link |= is_on_paper;
+        let written = write(self, if is_on_paper { " class=\"on-paper\"" } else { " class=\"on-screen\"" });
+        self.in_link = was_in_link;
+        written
     }
 
     fn write_late_notes(&mut self) -> Result<()> {
@@ -88,7 +102,9 @@ impl<'a> Writer<'a> {
             Block::Environment(environment) => self.environment(environment)?,
             Block::Margin(blocks) => self.wrapped("div", " class=\"note\" role=\"note\"", blocks)?,
             Block::Grid(rows) => self.grid(rows)?,
-            Block::Only(..) => unreachable!("the book has been made for one medium"),
+            Block::Only(audience, blocks) => {
+                self.only(*audience, |writer, class| writer.wrapped("div", class, blocks))?
+            }
             Block::Anchor(label) => self.push(format!("<span{}></span>", id(Some(label)))),
             Block::Bibliography(works) => self.works(works),
             Block::Slide(slide) => self.slide(slide)?,
@@ -174,6 +190,7 @@ impl<'a> Writer<'a> {
 
     fn environment(&mut self, environment: &'a Environment) -> Result<()> {
         let (outer, head) = if environment.folded.is_some() { ("details", "summary") } else { ("div", "p") };
+        self.has_solutions |= environment.is_solution();
         // `.note` is the margin's.
         let kind = if environment.kind == "note" { "callout" } else { &environment.kind };
         let open = if environment.folded == Some(false) { " open" } else { "" };

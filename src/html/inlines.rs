@@ -77,7 +77,9 @@ impl<'a> Writer<'a> {
             Inline::Mention(mention) => self.inlines(&mention.text),
             Inline::Note { .. } if self.quoting => {}
             Inline::Note { number, blocks } => self.note(*number, blocks),
-            Inline::Only(..) => unreachable!("the book has been made for one medium"),
+            Inline::Only(audience, content) => {
+                self.only(*audience, |writer, class| writer.element("span", class, content))
+            }
             Inline::LineBreak => self.push("<br>"),
         }
     }

@@ -66,6 +66,7 @@ struct Writer<'a> {
     /// On a site, the pictures so far, which are files of their own.
     linked: Option<Vec<Arc<Image>>>,
     on_slide: bool,
+    has_solutions: bool,
 }
 
 impl<'a> Writer<'a> {
@@ -86,6 +87,7 @@ impl<'a> Writer<'a> {
             controlled: BTreeSet::new(),
             linked: None,
             on_slide: false,
+            has_solutions: false,
         }
     }
 

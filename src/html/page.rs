@@ -17,7 +17,7 @@ use crate::source::{Error, Result, Source, all};
 use crate::theme::Look;
 
 /// The words that the scripts put on the page.
-const SCRIPT_WORDS: [&str; 21] = [
+const SCRIPT_WORDS: [&str; 20] = [
     "at_chapter_end",
     "copied",
     "copy",
@@ -34,7 +34,6 @@ const SCRIPT_WORDS: [&str; 21] = [
     "reference",
     "run",
     "search",
-    "solutions",
     "source",
     "speaker_notes",
     "step",

@@ -9,7 +9,7 @@ use percent_encoding::percent_decode_str;
 use tiny_http::{HTTPVersion, Header, Method, Request, Response, Server};
 
 use super::Preview;
-use crate::project::BOOK_PAGE;
+use crate::project::{BOOK_PAGE, Lecture};
 use crate::source::{Error, Result};
 
 const USUAL_PORTS: RangeInclusive<u16> = 4400..=4499;
@@ -60,6 +60,9 @@ fn response(request: &Request, preview: &Preview) -> Response<Cursor<Vec<u8>>> {
         return reply(200, "application/json", preview.status());
     }
     let name = percent_decode_str(path.trim_start_matches('/')).decode_utf8_lossy();
+    if let Some(pdf) = (name == Lecture::COPY).then(|| preview.lecture()).flatten() {
+        return reply(200, "application/pdf", pdf);
+    }
     let (exists, html) = if name.is_empty() { preview.page(&format!("{BOOK_PAGE}.html")) } else { preview.page(&name) };
     reply(if exists { 200 } else { 404 }, "text/html", html)
 }

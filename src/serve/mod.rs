@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use serde::Serialize;
 
 use crate::cache::Key;
+use crate::project::Lecture;
 use crate::publish::{Content, Output};
 use crate::source::{Error, Report};
 pub use http::listen;
@@ -46,10 +47,12 @@ impl Preview {
         self.state().status.building = true;
     }
 
-    /// Replaces the pages with the HTML files of the edition in `folder`.
+    /// Replaces the pages with the HTML files of the edition in `folder`, and the lecture that they link to.
     pub fn succeed(&self, outputs: Vec<Output>, folder: &str, warnings: Vec<String>) {
         let page = |output: Output| match (output.name.strip_prefix(&format!("{folder}/")), output.content) {
-            (Some(name), Content::Made(bytes)) if name.ends_with(".html") => Some((name.to_owned(), bytes)),
+            (Some(name), Content::Made(bytes)) if name.ends_with(".html") || name == Lecture::COPY => {
+                Some((name.to_owned(), bytes))
+            }
             _ => None,
         };
         let mut pages: BTreeMap<_, _> = outputs.into_iter().filter_map(page).collect();
@@ -73,6 +76,10 @@ impl Preview {
 
     fn status(&self) -> Vec<u8> {
         serde_json::to_vec(&self.state().status).expect("plain data is JSON")
+    }
+
+    fn lecture(&self) -> Option<Vec<u8>> {
+        self.state().pages.get(Lecture::COPY).cloned()
     }
 
     /// Whether there is such a page, and it or a stand-in. Either one reloads when the pages change.

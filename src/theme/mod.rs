@@ -18,7 +18,7 @@ macro_rules! embedded {
     };
 }
 
-const BUILT_IN: [(&str, &str); 26] = embedded![
+const BUILT_IN: [(&str, &str); 28] = embedded![
     "page.html",
     "style.css",
     "controls.css",
@@ -31,6 +31,8 @@ const BUILT_IN: [(&str, &str); 26] = embedded![
     "custom.css",
     "address.js",
     "page.js",
+    "places.js",
+    "print.js",
     "packed.js",
     "play.js",
     "widgets.js",
@@ -48,7 +50,7 @@ const BUILT_IN: [(&str, &str); 26] = embedded![
 ];
 
 /// Pages and decks share all other styles and scripts.
-const PAGES_ONLY: [&str; 2] = ["site.css", "search.js"];
+const PAGES_ONLY: [&str; 4] = ["site.css", "places.js", "print.js", "search.js"];
 const DECKS_ONLY: [&str; 4] = ["slides.css", "speaker.js", "slides.js", "slides.typ"];
 
 #[derive(Default)]

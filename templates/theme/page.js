@@ -37,6 +37,14 @@ function setUpContents() {
   const fold = () => all(".contents details").forEach((list) => list.toggleAttribute("open", hasSidebar.matches));
   hasSidebar.addEventListener("change", fold);
   fold();
+  // Without a sidebar the list lies over the text, until a link is chosen or the reader turns elsewhere.
+  document.addEventListener("click", ({ target }) => {
+    if (!hasSidebar.matches && !(/** @type {Element} */ (target).closest(".contents summary"))) fold();
+  });
+  document.addEventListener("keydown", ({ key }) => key === "Escape" && !hasSidebar.matches && fold());
+  all(".contents").forEach((list) => list.addEventListener("focusout", ({ relatedTarget: next }) => {
+    if (!hasSidebar.matches && next instanceof Node && !list.contains(next)) fold();
+  }));
   const links = all('.contents a[href^="#"]');
   const headings = links.map((link) => document.getElementById(link.getAttribute("href")?.slice(1) ?? ""));
   const markCurrent = () => {
@@ -56,17 +64,55 @@ function setUpNotes() {
   place();
 }
 
-/** A formula or table that is wider than the page has to be scrollable from the keyboard. */
-function setUpScrollers() {
-  const update = () => {
-    const boxes = all(".scrolls");
-    const overflows = boxes.map((box) => box.scrollWidth > box.clientWidth);
-    boxes.forEach((box, index) => (overflows[index] ? box.setAttribute("tabindex", "0") : box.removeAttribute("tabindex")));
+/** A formula that is wider than its line, and cannot break, gets to scroll. */
+function containFormulas() {
+  const formulas = all(".formula").filter((formula) => !formula.closest("table, .slide"));
+  formulas.forEach((formula) => formula.classList.remove("scrolls"));
+  /** @type {(part: Element) => Element} */
+  const blockOf = (part) => (part.parentElement && /^(inline|contents)$/.test(getComputedStyle(part).display) ? blockOf(part.parentElement) : part);
+  const sticksOut = (/** @type {Element} */ formula) => {
+    const { width, right } = formula.getBoundingClientRect();
+    return width > 60 && right > blockOf(formula).getBoundingClientRect().right + 1;
   };
-  document.fonts.ready.then(update);
-  addEventListener("resize", update);
-  document.addEventListener("toggle", update, true);
-  document.addEventListener("change", update);
+  formulas.filter(sticksOut).forEach((formula) => formula.classList.add("scrolls"));
+}
+
+/** What is wider than the page shows on which side there is more, and scrolls from the keyboard. */
+function setUpScrollers() {
+  const longTableRows = 15;
+  /** @param {HTMLElement[]} boxes */
+  const update = (boxes) => {
+    const measure = (/** @type {HTMLElement} */ box) => {
+      const table = box.querySelector("table");
+      const spare = Math.max(box.scrollWidth, table?.offsetWidth ?? 0) - box.clientWidth;
+      return { box, spare, left: Math.abs(box.scrollLeft), isLong: Boolean(table?.tHead && table.rows.length > longTableRows) };
+    };
+    for (const { box, spare, left, isLong } of boxes.map(measure)) {
+      if (spare > 0 && !box.closest("a")) box.tabIndex = 0;
+      else box.removeAttribute("tabindex");
+      box.classList.toggle("more-left", left > 1);
+      box.classList.toggle("more-right", left < spare - 1);
+      box.classList.toggle("long-table", isLong && !box.closest(".slide"));
+    }
+  };
+  const updateAll = () => update(all(".scrolls"));
+  let width = innerWidth;
+  const layOut = () => {
+    width = innerWidth;
+    containFormulas();
+    updateAll();
+  };
+  document.fonts.ready.then(layOut);
+  addEventListener("resize", () => width === innerWidth || layOut());
+  // Folds that open together are measured together.
+  let request = 0;
+  const layOutSoon = () => {
+    cancelAnimationFrame(request);
+    request = requestAnimationFrame(layOut);
+  };
+  document.addEventListener("toggle", layOutSoon, true);
+  ["change", "click"].forEach((type) => document.addEventListener(type, updateAll));
+  document.addEventListener("scroll", ({ target }) => target instanceof HTMLElement && target.matches(".scrolls") && update([target]), true);
 }
 
 /**
@@ -132,6 +178,29 @@ function setUpTableKeys() {
   });
 }
 
+/**
+ * Puts the note beside its number, and wholly within what the reader sees, however far that is zoomed in.
+ * @param {HTMLElement} note
+ * @param {HTMLElement} value
+ */
+function placeBeside(note, value) {
+  const edge = 8;
+  const { offsetLeft, offsetTop, width, height } = /** @type {VisualViewport} */ (visualViewport);
+  const anchor = value.getBoundingClientRect();
+  const [above, below] = [anchor.top - offsetTop - edge, offsetTop + height - anchor.bottom - edge];
+  const widest = width - 2 * edge;
+  note.classList.toggle("narrow", widest < 300);
+  note.style.cssText = `inset: 0 auto auto 0; max-width: min(26rem, ${widest}px); max-height: ${height - 2 * edge}px; overflow: auto`;
+  if (note.offsetHeight > Math.max(above, below)) note.style.maxWidth = `min(44rem, ${widest}px)`;
+  const box = note.getBoundingClientRect();
+  // Below a readout it would lie on the sliders.
+  const isAbove = box.height > below ? above > below : box.height <= above && value.closest(".readouts");
+  /** @type {(wanted: number, start: number, slack: number) => number} */
+  const within = (wanted, start, slack) => Math.max(start + edge, Math.min(wanted, start + slack - edge));
+  const top = within(isAbove ? anchor.top - box.height : anchor.bottom, offsetTop, height - box.height);
+  note.style.inset = `${top - box.top}px auto auto ${within(anchor.left, offsetLeft, width - box.width) - box.left}px`;
+}
+
 function setUpProvenance() {
   const tooltip = Object.assign(element("div"), { className: "tooltip", id: "companion:tooltip", role: "tooltip", hidden: true });
   (document.querySelector("main") ?? document.body).append(tooltip);
@@ -147,14 +216,8 @@ function setUpProvenance() {
     const [name, rows] = describeValue(value);
     const terms = rows.flatMap(([term, text]) => [element("dt", term), element("dd", text)]);
     tooltip.replaceChildren(element("code", name), element("dl", ...terms));
-    tooltip.style.inset = "0 auto auto 0";
     tooltip.hidden = false;
-    const [anchor, box] = [value.getBoundingClientRect(), tooltip.getBoundingClientRect()];
-    const left = Math.max(8, Math.min(anchor.left, document.documentElement.clientWidth - box.width - 8));
-    // Below a readout it would lie on the sliders.
-    const prefersAbove = anchor.bottom + box.height > innerHeight || value.closest(".readouts");
-    const top = prefersAbove && anchor.top >= box.height ? anchor.top - box.height : anchor.bottom;
-    tooltip.style.inset = `${top - box.top}px auto auto ${left - box.left}px`;
+    placeBeside(tooltip, value);
     value.setAttribute("aria-describedby", tooltip.id);
     described = value;
   };

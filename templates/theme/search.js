@@ -143,11 +143,15 @@ function setUpSearch() {
     if (event.key === "Enter") all("a", list)[chosen]?.click();
     else choose(chosen + (event.key === "ArrowDown" ? 1 : -1));
   });
-  dialog.addEventListener("click", ({ target }) => {
-    const link = /** @type {Element} */ (target).closest("a");
-    if (link || target === dialog) dialog.close();
-    if (link?.pathname === location.pathname) setTimeout(showFound, 0, terms());
-    else if (link) withSession((session) => session.setItem(FOUND_KEY, JSON.stringify(terms())));
+  dialog.addEventListener("click", (event) => {
+    const link = /** @type {Element} */ (event.target).closest("a");
+    if (link || event.target === dialog) dialog.close();
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (link.pathname !== location.pathname) return withSession((session) => session.setItem(FOUND_KEY, JSON.stringify(terms())));
+    // Following the link would take Firefox a moment, and would drop the keys of the address.
+    event.preventDefault();
+    location.hash = link.hash;
+    showFound(terms());
   });
   document.addEventListener("keydown", (event) => {
     const isAsked = event.ctrlKey || event.metaKey ? event.key === "k" : event.key === "/";

@@ -2,11 +2,12 @@
 // BiDi, which has no print media and no permissions, and takes the colour scheme only as the browser starts.
 
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { after, test } from "node:test";
 
 import { firefox } from "playwright-core";
 
-import { launchChromium, onPath, openPage } from "./support.mjs";
+import { execute, launchChromium, onPath, openPage, scratchFolder } from "./support.mjs";
 
 /** Options for a page: a small phone, with a finger and no mouse. */
 export const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true };
@@ -38,6 +39,8 @@ async function launchFirefox({ hasTouch, colorScheme }) {
   session.send = async (method, params) => (method === "emulation.setMediaFeaturesOverride" ? {} : send(method, params));
   return browser;
 }
+
+const isFirefox = (page) => page.context().browser().browserType().name() === "firefox";
 
 const running = new Map();
 after(() => Promise.all([...running.values()].map(async (browser) => (await browser).close())));
@@ -72,7 +75,7 @@ export function testPage(title, location, body, { browsers = ["chromium", "firef
  */
 export async function touch(page, ...points) {
   const [start, ...moves] = points.map(({ x, y }) => ({ x: Math.round(x), y: Math.round(y) }));
-  if (page.context().browser().browserType().name() === "firefox") {
+  if (isFirefox(page)) {
     const session = inner(page).delegate._session;
     const to = (point) => ({ type: "pointerMove", ...point });
     const actions = [to(start), { type: "pointerDown", button: 0 }, ...moves.map(to), { type: "pointerUp", button: 0 }];
@@ -87,6 +90,16 @@ export async function touch(page, ...points) {
     await session.detach();
   }
   await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+}
+
+/** Prints the page on A4, and gives the text there with single spaces. */
+export async function printedText(page) {
+  // Playwright hands Firefox inches where it expects centimetres.
+  const scale = isFirefox(page) ? 2.54 : 1;
+  const path = join(scratchFolder(), "page.pdf");
+  const [width, height, edge] = [21, 29.7, 1].map((length) => `${length * scale}cm`);
+  await page.pdf({ path, width, height, margin: { top: edge, right: edge, bottom: edge, left: edge } });
+  return (await execute("pdftotext", ["-layout", path, "-"])).stdout.replace(/\s+/g, " ");
 }
 
 /** Touches an element at these shares of its width, halfway down. */

@@ -38,13 +38,14 @@ async function search(page, words) {
 
 for (const [how, folder] of Object.entries(PLACES)) {
   pageTest(`${how}, frames are fetched when a slider is touched, and not before`, `${folder}first.html`, async (page, { requests }) => {
-    const fetched = () => requests.filter((url) => /frames-|search/.test(url)).length;
+    // Firefox does not report what it reads from a disk, but each file comes by a script element.
+    const fetched = () => page.locator('script:is([src*="frames-"], [src*="search"])').count();
     const before = await page.locator(".readouts dd").innerText();
-    assert.equal(fetched(), 0);
+    assert.deepEqual([await fetched(), requests.filter((url) => /frames-|search/.test(url))], [0, []]);
     assert.ok(await page.evaluate(() => [...document.fonts].some(({ status }) => status === "loaded")));
     await page.locator(".control input").press("ArrowRight");
     await page.waitForFunction((before) => document.querySelector(".readouts dd").innerText !== before, before);
-    assert.equal(fetched(), 1);
+    assert.equal(await fetched(), 1);
     await page.locator("p .value").first().focus();
     assert.match(await page.getByRole("tooltip").innerText(), /bowl\.steps/);
   });

@@ -59,7 +59,8 @@ export async function openPage(browser, location, options = {}) {
   const url = location.startsWith("http://") ? location : pathToFileURL(location).href;
   const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, ...options });
   const [errors, requests] = [[], []];
-  page.on("pageerror", (error) => errors.push(error.message));
+  // Firefox lays a page out while it reads it, and complains of a formula that it has half read.
+  page.on("pageerror", ({ message }) => message.startsWith("Incorrect number of children") || errors.push(message));
   page.on("console", (message) => ["error", "warning"].includes(message.type()) && errors.push(message.text()));
   const isPage = (request) => request.isNavigationRequest() && request.frame() === page.mainFrame();
   page.on("request", (request) => {

@@ -156,9 +156,8 @@ fn every_construct_reaches_both_outputs() {
         ],
     );
     let [html, pdf] = notes.texts("one");
-    assert!(
-        html.contains("Onscreen") && !html.contains("Onpaper") && pdf.contains("Onpaper") && !pdf.contains("Onscreen")
-    );
+    assert!(pdf.contains("Onpaper") && !pdf.contains("Onscreen"));
+    assert_contains(&notes.markup("one"), &["class=\"on-screen\">On <em>screen", "class=\"on-paper\">On <em>paper"]);
     assert!(pdf.find("Thelastword") < pdf.find("Theanswer") && html.find("Thelastword") > html.find("Theanswer"));
 }
 

@@ -10,6 +10,8 @@ mod editions;
 mod formats;
 mod images;
 mod importing;
+mod language;
+mod lecture;
 mod notes;
 mod project_file;
 mod publishing;

@@ -234,7 +234,7 @@ fn a_page_breaks_between_blocks_and_not_inside_one() {
     let notes = book("a\n\n{{< pagebreak >}}\n\nb\n\n::: {.content-visible when-format=\"pdf\"}\n\\newpage\n:::\n\nc");
     notes.run(&["build", "--strict"]).succeeds();
     assert_eq!(pdf(&notes, "one").get_pages().len(), 3);
-    assert_eq!(notes.markup("one").matches("page-break").count(), 1);
+    assert_eq!(notes.markup("one").matches("page-break").count(), 2, "a page is printed with both breaks");
     notes.write("one.md", "::: {.remark}\na\n\n\\newpage\n\nb\n:::");
     notes.run(&["build"]).exits(0, &["warning", "one.md:4:1", "cannot be broken inside"]);
     assert_eq!(pdf(&notes, "one").get_pages().len(), 1);

@@ -4,6 +4,7 @@ mod deck;
 mod fill;
 mod measure;
 mod multiples;
+mod printing;
 mod sentences;
 mod sheet;
 mod sorting;
@@ -22,6 +23,9 @@ use super::{Materials, Medium};
 /// What a writer for `medium` is handed. A chapter that has no deck, or nothing for a sheet, is left out.
 pub fn for_medium(chapters: &[Chapter], medium: Medium, materials: &Materials) -> Vec<Chapter> {
     let mut book = chapters.to_vec();
+    if medium == Medium::Html {
+        book.iter_mut().for_each(printing::keep_both_wordings);
+    }
     book.iter_mut().for_each(|chapter| hiding::keep_medium(chapter, medium));
     if matches!(medium, Medium::Pdf | Medium::Problems | Medium::Solutions) {
         book.iter_mut().for_each(multiples::on_paper);

@@ -13,7 +13,8 @@ use crate::document::printed::{Format, Origin, Shown};
 use crate::document::table::Table;
 use crate::document::tree::{Block, Chapter, Content, Figure, Inline};
 use crate::findings::Value;
-use crate::project::{self, Expected, Reference};
+use crate::number::DecimalMark;
+use crate::project::{self, Expected, Reference, Wording};
 use crate::source::Result;
 
 /// A longer list is only counted.
@@ -57,31 +58,32 @@ pub fn append(chapter: &mut Chapter, edition: Edition, materials: &Materials, in
 
 fn row(references: &[&Reference], materials: &Materials) -> Result<Vec<Vec<Inline>>> {
     let Reference { run, source, span, .. } = references[0];
+    let (say, mark) = (|phrase: &str| materials.words.translated(phrase), materials.project.decimal_mark);
     let mut values = Shown::default();
     for (position, reference) in references.iter().enumerate() {
         values.push_text(&format!("{}{} ", if position > 0 { "; " } else { "" }, reference.path));
-        values.0.extend(expected(reference, materials.words.get("entries")).0);
+        values.0.extend(expected(reference, &say, mark).marked(mark).0);
     }
     materials.glyphs.check(values.unicode().chars(), span);
-    let tolerances = references.iter().map(|reference| tolerance(reference)).unique().join("; ");
+    let tolerances = references.iter().map(|reference| mark.put_in(&tolerance(reference, &say))).unique().join("; ");
     let text = |text: &str| vec![Inline::Text(text.to_owned())];
     Ok(vec![text(run), vec![Inline::Number(values)], text(&tolerances), materials.label(source, span)?])
 }
 
-fn expected(reference: &Reference, entries: &str) -> Shown {
+fn expected(reference: &Reference, say: Wording, mark: DecimalMark) -> Shown {
     let mut shown = Shown::default();
     match &reference.expected {
         Expected::Exact(Value::List(items)) | Expected::Near { value: Value::List(items), .. }
             if count(items) > MOST_LISTED =>
         {
-            shown.push_text(&format!("({}\u{a0}{entries})", count(items)));
+            shown.push_text(&format!("({}\u{a0}{})", count(items), say("entries")));
         }
         Expected::Exact(value) | Expected::Near { value, .. } => {
             shown.push_text("=\u{a0}");
             shown.0.extend(Shown::of(value, Format::Exact).0);
         }
-        Expected::Between { .. } => shown.push_text(&reference.expected_text()),
-        _ => shown.push_text(&format!("=\u{a0}{}", reference.expected_text().replace('-', "−"))),
+        Expected::Between { .. } => shown.push_text(&mark.put_in(&reference.expected_in(say))),
+        _ => shown.push_text(&format!("=\u{a0}{}", mark.put_in(&reference.expected_in(say)).replace('-', "−"))),
     }
     shown
 }
@@ -91,12 +93,12 @@ fn count(items: &[Value]) -> usize {
 }
 
 /// In few words; the page gives it in full beside each number.
-fn tolerance(reference: &Reference) -> String {
+fn tolerance(reference: &Reference, say: Wording) -> String {
     match &reference.expected {
         Expected::Printed(figure) if project::Figure::parse(figure).is_some_and(|it| !it.is_too_fine()) => {
-            "last digit".into()
+            say("last digit")
         }
-        Expected::Between { .. } => "bounds".into(),
-        _ => reference.tolerance_text(),
+        Expected::Between { .. } => say("bounds"),
+        _ => reference.tolerance_in(say),
     }
 }

@@ -34,9 +34,9 @@ pub fn keep_medium(chapter: &mut Chapter, medium: Medium) {
     });
 }
 
-/// No audience remains after this.
+/// No audience remains after this, but those between which a page switches in print.
 pub fn drop_marks(chapter: &mut Chapter) {
-    sift(chapter, &|_| Fate::Plain);
+    sift(chapter, &|audience| if audience.is_for_page() { Fate::Marked } else { Fate::Plain });
     close_gaps_in_notes(chapter);
 }
 

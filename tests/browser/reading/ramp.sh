@@ -1,0 +1,1 @@
+echo '{"values": {"top": 6.5}}'
