@@ -157,7 +157,7 @@ fn every_construct_reaches_both_outputs() {
     );
     let [html, pdf] = notes.texts("one");
     assert!(pdf.contains("Onpaper") && !pdf.contains("Onscreen"));
-    assert_contains(&notes.markup("one"), &["class=\"on-screen\">On <em>screen", "class=\"on-paper\">On <em>paper"]);
+    assert_contains(&notes.markup("one"), &["class=\"on-screen\">On <em>screen", "class=\"on-paper\"><p>On paper"]);
     assert!(pdf.find("Thelastword") < pdf.find("Theanswer") && html.find("Thelastword") > html.find("Theanswer"));
 }
 
