@@ -6,6 +6,27 @@
  * @typedef {{frames: Frame[], fragments: string[], csv?: string | null}} Film
  */
 
+/**
+ * Gives `parent` the content of `model` by changing only what differs. So a table's cells need no new styles, and a
+ * picture's element shows the old picture until the new one is drawn.
+ * @param {Node} parent
+ * @param {Node} model
+ */
+function morph(parent, model) {
+  const [nodes, wanted] = [[...parent.childNodes], [...model.childNodes]];
+  nodes.slice(wanted.length).forEach((node) => node.remove());
+  wanted.forEach((next, index) => {
+    const node = nodes[index];
+    if (!node) parent.appendChild(next);
+    else if (node.nodeName !== next.nodeName) node.replaceWith(next);
+    else if (node instanceof Element && next instanceof Element) {
+      node.getAttributeNames().forEach((name) => next.hasAttribute(name) || node.removeAttribute(name));
+      for (const { name, value } of next.attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+      morph(node, next);
+    } else if (node.nodeValue !== next.nodeValue) node.nodeValue = next.nodeValue;
+  });
+}
+
 class MovingExhibit {
   /** @type {Film | undefined} */
   film;
@@ -24,6 +45,7 @@ class MovingExhibit {
     this.slots = this.readouts.concat(this.content && !this.image ? [this.content] : []);
     // The printed setting keeps its own markup, which knows its references.
     this.printed = this.slots.map((slot) => slot.innerHTML);
+    this.shown = [...this.printed];
     this.printedImage = this.image?.src ?? "";
     // This is for a project's older script, which would not move the image.
     all(".stage > .stays", root)[0]?.remove();
@@ -48,7 +70,7 @@ class MovingExhibit {
    */
   makeRoom({ frames, fragments }) {
     if (frames.length === 0) return this.player?.expect(this.lastStep());
-    this.readouts.forEach((slot, position) => reserveRoom(slot, frames.map((frame) => this.readout(frame, position))));
+    this.readouts.forEach((slot, position) => reserveRoom(slot, frames.map((frame) => this.readout(frame, position)), 24));
     const ends = fragments.map((fragment) => Number(/^<g [^>]*data-last-step="(\d+)/.exec(fragment)?.[1] ?? 0));
     this.player?.expect(ends.reduce((longest, end) => Math.max(longest, end), 0));
   }
@@ -80,14 +102,14 @@ class MovingExhibit {
     all(".command", this.root)[0]?.replaceChildren(frame.command);
     this.stage.classList.toggle("refused", typeof frame.refused === "string");
     all(":scope > .refusal", this.stage)[0].textContent = frame.refused ?? "";
-    this.readouts.forEach((slot, position) => (slot.innerHTML = isPrinted ? this.printed[position] : this.readout(frame, position)));
+    this.readouts.forEach((_, slot) => this.swapSlot(slot, isPrinted ? this.printed[slot] : this.readout(frame, slot)));
     this.player?.rewind();
     frame.panels?.forEach((parts, panel) => this.swapPanel(panel, parts, fragments));
     this.player?.reload(frame.panels ? this.lastStep() : 0);
     if (!this.content || typeof frame.refused === "string") return;
     const joined = (frame.parts ?? [frame.table ?? 0]).map((part) => fragments[part]).join("");
     if (this.image) this.swapImage(this.image, joined || this.printedImage);
-    else this.swapContent(isPrinted ? this.printed[this.readouts.length] : joined);
+    else this.swapSlot(this.readouts.length, isPrinted ? this.printed[this.readouts.length] : joined);
   }
 
   /**
@@ -120,19 +142,10 @@ class MovingExhibit {
     image.src = source;
   }
 
-  /**
-   * A picture's element is kept, since it shows the old picture until the new one is drawn.
-   * @param {string} markup
-   */
-  swapContent(markup) {
-    const next = Object.assign(document.createElement("template"), { innerHTML: markup }).content;
-    const pictures = all("img", this.content);
-    all("img", next).forEach((picture, position) => {
-      const kept = pictures[position];
-      if (!kept) return;
-      for (const name of ["src", "alt", "style"]) kept.setAttribute(name, picture.getAttribute(name) ?? "");
-      picture.replaceWith(kept);
-    });
-    this.content.replaceChildren(next);
+  /** @type {(slot: number, markup: string) => void} */
+  swapSlot(slot, markup) {
+    if (markup === this.shown[slot]) return;
+    this.shown[slot] = markup;
+    morph(this.slots[slot], Object.assign(document.createElement("template"), { innerHTML: markup }).content);
   }
 }

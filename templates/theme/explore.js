@@ -81,9 +81,10 @@ async function connect(exhibits) {
   };
   /** @type {(anchor: Element, next: number[]) => void} */
   const moveByHand = (anchor, next) => {
-    // Holding still costs a second layout, and only a table or a readout that wraps can change in height.
-    const mayGrow = exhibits.some(({ slots }) => slots.some((slot) => !slot.classList.contains("short")));
-    if (mayGrow) holdStill(anchor, () => move(next));
+    // Holding still costs a second layout, and only a table or a readout that wraps, further up, can push it away.
+    const mayPush = (/** @type {Element} */ slot) =>
+      !slot.matches(".short") && anchor.compareDocumentPosition(slot) & Node.DOCUMENT_POSITION_PRECEDING;
+    if (exhibits.some(({ slots }) => slots.some(mayPush))) holdStill(anchor, () => move(next));
     else move(next);
     kept.write(next);
   };

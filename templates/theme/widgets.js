@@ -4,9 +4,9 @@
  * Makes an element wide enough for any of the contents that it may come to show.
  * @param {HTMLElement} slot
  * @param {string[]} contents As markup.
+ * @param {number} longestUnbroken The most characters that a phone has room for on one line.
  */
-function reserveRoom(slot, contents) {
-  const longestUnbroken = 14;
+function reserveRoom(slot, contents, longestUnbroken = 14) {
   const length = contents.reduce((most, markup) => Math.max(most, markup.replace(/<[^>]*>/g, "").replace(/&\w+;/g, "&").length), 1);
   slot.style.setProperty("--length", String(length));
   slot.classList.toggle("short", length <= longestUnbroken);
