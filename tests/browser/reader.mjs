@@ -138,7 +138,7 @@ export async function tryEveryControl(page, folder) {
 }
 
 export function unfoldAll(page) {
-  return page.evaluate(() => document.querySelectorAll("details").forEach((details) => (details.open = true)));
+  return page.evaluate(() => document.querySelectorAll("main details").forEach((details) => (details.open = true)));
 }
 
 export function sidewaysScroll(page) {

@@ -1,5 +1,10 @@
+// The pages that `make report` published.
+
+import assert from "node:assert/strict";
+import { basename, join } from "node:path";
 
 import { PHONE, testPage } from "./browsers.mjs";
+import { layoutFaults } from "./layout.mjs";
 import * as reader from "./reader.mjs";
 import { ROOT } from "./support.mjs";
 
@@ -12,7 +17,7 @@ for (const file of reader.chapterPages()) {
 
   testPage(`${name}: it fits a phone, and axe-core finds nothing serious`, file, async (page) => {
     await reader.unfoldAll(page);
-    assert.equal(await reader.sidewaysScroll(page), 0);
+    assert.deepEqual(await layoutFaults(page), []);
     assert.deepEqual(await reader.accessibilityFaults(page), []);
   }, PHONE);
 

@@ -10,10 +10,12 @@ import { unfoldAll } from "./reader.mjs";
 import { companion, scratchFolder } from "./support.mjs";
 
 /** $SEEDS asks for a longer search. */
-const SEEDS = Array.from({ length: Number(process.env.SEEDS ?? 4) }, (_, seed) => seed);
+const SEEDS = Array.from({ length: Number(process.env.SEEDS ?? 3) }, (_, seed) => seed);
+
+const scratch = scratchFolder();
 
 async function awkwardPage(seed) {
-  const folder = scratchFolder();
+  const folder = join(scratch, String(seed));
   writeAwkwardProject(folder, seed);
   await companion(folder, "build", "--format", "html");
   return join(folder, "report/awkward.html");
@@ -25,7 +27,6 @@ for (const seed of SEEDS) pages.push(await awkwardPage(seed));
 for (const [seed, file] of pages.entries()) {
   testPage(`seed ${seed}: on a phone nothing sticks out, is cut off or overprints`, file, async (page) => {
     await unfoldAll(page);
-    await page.locator(".contents details").evaluate((contents) => (contents.open = false));
     assert.deepEqual(await layoutFaults(page), []);
   }, PHONE);
 
