@@ -80,8 +80,8 @@ fn loss_plot(surface: Surface, trips: &[(Optimiser, Trip)]) -> Plot {
     let positive = surface.minimum().is_some();
     let height = |loss: f64| if positive { on_log_axis(loss) } else { loss.is_finite().then_some(loss) };
     let curves = trips.iter().map(|(optimiser, trip)| {
-        let losses = trip.path.iter().map(|&(step, point)| (step as f64, height(surface.loss(point))));
-        let line = landscape::look(*optimiser).line(losses);
+        let losses = landscape::finite_path(trip).map(|(step, point)| (step as f64, height(surface.loss(point))));
+        let line = landscape::look(*optimiser).line(losses).name(landscape::name(*optimiser));
         if trips.len() > 1 { line.label(landscape::name(*optimiser)) } else { line }
     });
     // From a little above the start, to leave room for a run that climbs, down to where runs usually stop.

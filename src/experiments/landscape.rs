@@ -3,7 +3,7 @@
 use super::limits;
 use super::palette::{self, Look};
 use super::parameters::Refusal;
-use crate::findings::{Axis, Color, Dash, Layer, Marker, Plot, Value};
+use crate::findings::{Axis, Color, Column, Dash, Layer, Marker, Plot, Value};
 use crate::numerics::optimiser::{Descent, ESCAPED_BEYOND, Optimiser, Outcome, Trip};
 use crate::numerics::surface::{Point, Surface, distance, length};
 
@@ -60,6 +60,11 @@ pub fn validate(eta: f64, beta: f64, max_steps: usize) -> Result<(), Refusal> {
     limits::steps("max_steps", max_steps, 0)
 }
 
+/// The steps of a trip, and where it is at each, until it overflows.
+pub fn finite_path(trip: &Trip) -> impl Iterator<Item = (usize, Point)> {
+    trip.path.iter().copied().filter(|(_, point)| length(*point).is_finite())
+}
+
 /// A view of a surface. It depends on the start alone, so it holds still while other parameters move.
 pub struct Map {
     surface: Surface,
@@ -102,22 +107,23 @@ impl Map {
             .equal_aspect()
             .layer(self.contours())
             .layers(paths)
-            .layer(spot(self.start, Marker::Ring))
-            .layers(self.surface.minimum().map(|minimum| spot(minimum, Marker::Star)))
+            .layer(spot(self.start, Marker::Ring).name("start"))
+            .layers(self.surface.minimum().map(|minimum| spot(minimum, Marker::Star).name("minimum")))
     }
 
     /// The path of a trip, without the points that the eye could not tell from the one before.
     pub fn path(&self, optimiser: Optimiser, trip: &Trip) -> Layer {
         let resolution = RESOLUTION * (self.x[1] - self.x[0]);
         let mut kept: Vec<(usize, Point)> = Vec::new();
-        for &(step, point) in trip.path.iter().filter(|(_, point)| length(*point).is_finite()) {
-            if step == trip.steps || kept.last().is_none_or(|&(_, last)| distance(last, point) > resolution) {
+        let last = finite_path(trip).last().map(|(step, _)| step);
+        for (step, point) in finite_path(trip) {
+            if Some(step) == last || kept.last().is_none_or(|&(_, last)| distance(last, point) > resolution) {
                 kept.push((step, point));
             }
         }
         // A dash would break up the zig-zags.
         let line = Layer::line(kept.iter().map(|&(_, [x, y])| (x, y))).color(look(optimiser).color).dash(Dash::Solid);
-        line.played(kept.iter().map(|&(step, _)| step as u64))
+        line.name(name(optimiser)).played(kept.iter().map(|&(step, _)| step as u64))
     }
 
     /// The path with round step numbers written beside it where there is room, to show where the time goes.
@@ -132,7 +138,7 @@ impl Map {
                 shown.push((step, (x, y)));
             }
         }
-        let marks = look(optimiser).points(shown.iter().map(|&(_, at)| at));
+        let marks = look(optimiser).points(shown.iter().map(|&(_, at)| at)).name("numbered steps");
         let numbers = shown.iter().map(|&(step, at)| Layer::text(at, step.to_string()).color(Color::Ink));
         [self.path(optimiser, trip), marks].into_iter().chain(numbers).collect()
     }
@@ -153,6 +159,7 @@ impl Map {
             x.extend(curve.iter().map(|point| Some(point[0])).chain([None]));
             y.extend(curve.iter().map(|point| Some(point[1])).chain([None]));
         }
-        Layer { x, y, ..Layer::default() }.color(Color::Grey).dash(Dash::Solid).faint()
+        let curves = Layer { x: Column::Numbers(x), y: Column::Numbers(y), ..Layer::default() };
+        curves.name("contours").color(Color::Grey).dash(Dash::Solid).faint()
     }
 }

@@ -7,7 +7,7 @@ use nalgebra::{Matrix2, Vector2};
 use super::palette::{NATURAL, PLAIN, guide};
 use super::parameters::require;
 use super::{Refusal, limits};
-use crate::findings::{Axis, Color, Dash, Findings, Layer, Legend, Marker, Plot};
+use crate::findings::{Axis, Color, Column, Dash, Findings, Layer, Legend, Marker, Plot};
 use crate::numerics::grid;
 
 pub const SUMMARY: &str = "Natural and plain steps of unit length in a metric, before and after a change of chart";
@@ -145,8 +145,10 @@ fn decrease_plot(metric: &Metric, gradient: Vector, steps: &Steps, charted: Opti
     let spot = |step: Vector| [(libm::atan2(step.y, step.x).to_degrees().rem_euclid(360.0), decrease(step))];
     let curve =
         grid::linear(0.0, 360.0, 121).map(|degrees| (degrees, decrease(metric.step(-heading(degrees.to_radians())))));
-    let direction =
-        Axis { ticks: Some(vec![0.0, 90.0, 180.0, 270.0, 360.0]), ..Axis::linear("direction of the step, degrees") };
+    let direction = Axis {
+        ticks: Some(Column::of(vec![0.0, 90.0, 180.0, 270.0, 360.0])),
+        ..Axis::linear("direction of the step, degrees")
+    };
     let reach = (2.0 * decrease(steps.natural)).clamp(f64::MIN_POSITIVE, 1e300);
     Plot::new(direction.range(0.0, 360.0), Axis::linear("decrease of the loss").range(-reach, reach))
         .layer(guide(Layer::horizontal_rule(0.0)))

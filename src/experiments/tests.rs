@@ -147,7 +147,7 @@ proptest! {
         let given: Values = (experiment.parameters)().iter().map(|p| (p.name.into(), odd(&p.default, &mut numbers))).collect();
         if let Ok(findings) = (experiment.run)(&given) {
             for (plot_name, plot) in &findings.plots {
-                prop_assert_eq!(plot.validate(), Ok(()), "{} at {:?}", plot_name, given);
+                prop_assert_eq!(crate::figure::validate(plot), Ok(()), "{} at {:?}", plot_name, given);
             }
             for (value_name, value) in &findings.values {
                 prop_assert!(!value.to_string().contains("nan"), "{value_name} at {given:?}");

@@ -1,46 +1,108 @@
 //! What a plot holds, apart from its drawing: its numbers and its words.
 
 use itertools::Itertools;
+use serde_json::json;
 
-use crate::findings::{Layer, Mark, Plot, Series};
+use super::chart::View;
+use super::content::{Content, contents};
+use super::dimension::Domain;
+use super::marks::{self, Mark, Row};
+use super::path::units;
+use crate::findings::{Paint, Plot};
 
-/// Every title, label and text.
+/// Every title, label, text and category.
 pub fn texts(plot: &Plot) -> impl Iterator<Item = &str> {
     plot.each_panel().iter().flat_map(|panel| {
         let of_layers = panel.layers.iter().flat_map(|layer| layer.label.iter().chain(&layer.text));
         let all = panel.title.iter().chain([&panel.x.label, &panel.y.label, &panel.z.label]).chain(of_layers);
-        all.map(String::as_str).filter(|text| !text.is_empty())
+        let columns = panel.layers.iter().flat_map(|layer| [&layer.x, &layer.y]);
+        let names = columns.chain(&panel.x.ticks).chain(&panel.y.ticks).flat_map(|column| column.texts()).unique();
+        all.map(String::as_str).chain(names).filter(|text| !text.is_empty())
     })
 }
 
-const HEADS: [&str; 10] = ["panel", "layer", "mark", "label", "step", "x", "y", "low", "high", "z"];
+/// What a layer is called outside the legend.
+pub fn series_name(panel: &Plot, index: usize) -> String {
+    let layer = &panel.layers[index];
+    let stated = [&layer.label, &layer.name, &layer.text].into_iter().flatten().find(|name| !name.is_empty()).cloned();
+    let is_alone = panel.layers.len() == 1 && !panel.y.label.is_empty() && layer.z.is_empty();
+    stated.unwrap_or_else(|| match layer.color {
+        Some(Paint::Scaled(value)) if panel.z.label.is_empty() => value.to_string(),
+        Some(Paint::Scaled(value)) => format!("{} = {value}", panel.z.label),
+        _ if is_alone => panel.y.label.clone(),
+        _ => format!("{} {}", marks::name(layer.mark), index + 1),
+    })
+}
 
-/// A row for each point, at full precision. Gaps are empty cells, and columns that no layer uses are left out.
+const HEADS: [&str; 12] = ["panel", "layer", "mark", "label", "step", "x", "y", "low", "high", "z", "x_end", "note"];
+/// From here on, `HEADS` are what differs between the rows of a layer.
+const OF_ROW: usize = 4;
+
+fn cells(row: Row, panel: &Content) -> [String; HEADS.len() - OF_ROW] {
+    let [x, y, _] = panel.dimensions.each_ref().map(|axis| &axis.domain);
+    let cell = |domain: &Domain, place: Option<f64>| match place.map(|place| domain.text(place)) {
+        Some(name) if domain.categories().is_some() => as_text(&name),
+        text => text.unwrap_or_default(),
+    };
+    let [low, high, z] = [row.low, row.high, row.z].map(|value| cell(&Domain::Numbers, value));
+    let step = row.step.map(|step| step.to_string()).unwrap_or_default();
+    [step, cell(x, row.x), cell(y, row.y), low, high, z, cell(x, row.x_end), row.note]
+}
+
+/// A row for each point, at full precision, with faint layers last. Gaps are empty cells, and columns that no layer
+/// uses are left out.
 pub fn csv(plot: &Plot) -> String {
-    let layers = || plot.each_panel().iter().flat_map(|panel| &panel.layers);
-    let any = |uses: fn(&Layer) -> bool| layers().any(uses);
-    let spans = any(|layer| !layer.low.is_empty());
-    let (played, heights) = (any(|layer| layer.play), any(|layer| !layer.z.is_empty()));
-    let is_used = [!plot.panels.is_empty(), true, true, true, played, true, true, spans, spans, heights];
+    let panels = contents(plot, &[]).unwrap_or_default();
+    let layers = panels
+        .iter()
+        .zip(1_u32..)
+        .flat_map(|(panel, number)| (0..panel.marks.len()).map(move |at| (panel, number, at)));
+    let layers = layers.sorted_by_key(|(panel, _, index)| panel.plot.layers[*index].faint).collect_vec();
+    let mut is_used = HEADS.map(|head| ["layer", "mark", "label", "x", "y"].contains(&head));
+    is_used[0] = !plot.panels.is_empty();
+    for Row { step, low, high, z, x_end, note, .. } in panels.iter().flat_map(|it| &it.marks).flat_map(|it| it.rows()) {
+        let spans = low.or(high).is_some();
+        let uses = [step.is_some(), true, true, spans, spans, z.is_some(), x_end.is_some(), !note.is_empty()];
+        is_used[OF_ROW..].iter_mut().zip(uses).for_each(|(is_used, uses)| *is_used |= uses);
+    }
     let mut writer = csv::Writer::from_writer(Vec::new());
-    let mut write = |cells: [&str; 10]| {
-        let used = cells.into_iter().zip(is_used).filter_map(|(cell, is_used)| is_used.then_some(cell));
+    let mut write = |cells: &mut dyn Iterator<Item = &str>| {
+        let used = cells.zip(is_used).filter_map(|(cell, is_used)| is_used.then_some(cell));
         writer.write_record(used).expect("writing to memory cannot fail");
     };
-    write(HEADS);
-    for (panel_number, panel) in (1..).zip(plot.each_panel()) {
-        for (layer_number, layer) in (1..).zip(&panel.layers) {
-            let [panel, number] = [panel_number, layer_number].map(|number: u32| number.to_string());
-            let label = layer.label.as_ref().or(layer.text.as_ref()).map_or(String::new(), |it| as_text(it));
-            for (index, values) in rows(layer).enumerate() {
-                let step = if layer.play { layer.step(index).to_string() } else { String::new() };
-                let [x, y, low, high, z] =
-                    values.map(|value| value.map(|value| format!("{value:?}")).unwrap_or_default());
-                write([&panel, &number, layer.mark.name(), &label, &step, &x, &y, &low, &high, &z]);
-            }
+    write(&mut HEADS.into_iter());
+    for (panel, number, index) in layers {
+        let (mark, name) = (marks::name(panel.plot.layers[index].mark), as_text(&series_name(panel.plot, index)));
+        let of_layer = [number.to_string(), (index + 1).to_string(), mark, name];
+        for row in panel.marks[index].rows() {
+            write(&mut of_layer.iter().chain(&cells(row, panel)).map(String::as_str));
         }
     }
     String::from_utf8(writer.into_inner().expect("writing to memory cannot fail")).expect("every cell is text")
+}
+
+/// What a page needs to make the CSV of a frame from its drawing, as it cannot hold the numbers of them all.
+///
+/// `frame` is left, top, right and bottom in the SVG's units. `x` and `y` have the `ends` of each axis, as logarithms
+/// if it `holds` those, and as seconds since 1970 for dates. A layer with few rows has them, from `step` to `note`.
+pub fn guide(panel: &Content, view: &View) -> String {
+    let axis = |side: usize| {
+        let (domain, ruler) = (&panel.dimensions[side].domain, view.ruler(side));
+        let holds = if ruler.is_log { "logarithms" } else { domain.holds() };
+        let names = domain.categories().map(|names| names.iter().map(|name| as_text(name)).collect_vec());
+        json!({ "ends": ruler.ends(), "holds": holds, "names": names })
+    };
+    let layer = |(index, mark): (usize, &Mark)| {
+        let layer = &panel.plot.layers[index];
+        let is_summary = matches!(mark, Mark::Bars(_) | Mark::Histogram(_) | Mark::Box(_));
+        let rows = is_summary.then(|| mark.rows().map(|row| cells(row, panel)).collect_vec());
+        let label = as_text(&series_name(panel.plot, index));
+        json!({ "mark": marks::name(layer.mark), "label": label, "faint": layer.faint, "rows": rows })
+    };
+    let frame = [view.frame.left, view.frame.top, view.frame.right, view.frame.bottom].map(units);
+    let layers = panel.marks.iter().enumerate().map(layer).collect_vec();
+    json!({ "frame": view.viewpoint.is_none().then_some(frame), "x": axis(0), "y": axis(1), "layers": layers })
+        .to_string()
 }
 
 /// A spreadsheet takes a cell that starts with one of these signs for a formula, unless an apostrophe comes first.
@@ -50,42 +112,27 @@ fn as_text(label: &str) -> String {
     if is_formula { format!("'{label}") } else { label.to_owned() }
 }
 
-/// x, y, low, high and z.
-fn rows(layer: &Layer) -> Box<dyn Iterator<Item = [Option<f64>; 5]> + '_> {
-    let at = |series: &Series, index: usize| series.get(index).copied().flatten();
-    let Layer { x, y, low, high, z, .. } = layer;
-    match layer.mark {
-        Mark::Contour | Mark::Heatmap => {
-            let nodes = y.iter().zip(z).cartesian_product(x.iter().enumerate());
-            Box::new(nodes.map(move |((&y, row), (column, &x))| [x, y, None, None, at(row, column)]))
-        }
-        Mark::Rule => {
-            let upright = x.iter().map(|&x| [x, None, None, None, None]);
-            Box::new(upright.chain(y.iter().map(|&y| [None, y, None, None, None])))
-        }
-        _ => Box::new((0..x.len()).map(move |index| [x[index], at(y, index), at(low, index), at(high, index), None])),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::findings::Axis;
+    use crate::findings::{Axis, Layer};
 
     #[test]
     fn csv_has_every_digit_and_only_the_columns_in_use() {
         let plot = Plot::default().layers([
+            Layer::line([(1.0, 1.0)]).name("contours").faint(),
             Layer::line([(0.1 + 0.2, Some(1e-300)), (2.0, None)]).label("a, \"b\"").played([0, 10]),
             Layer::horizontal_rule(4.0),
             Layer::heatmap(&[1.0, 2.0], &[5.0], |x, y| Some(x * y)),
         ]);
         let expected = [
-            "layer,mark,label,step,x,y,z",
-            r#"1,line,"a, ""b""",0,0.30000000000000004,1e-300,"#,
-            r#"1,line,"a, ""b""",10,2.0,,"#,
-            "2,rule,,,,4.0,",
-            "3,heatmap,,,1.0,5.0,5.0",
-            "3,heatmap,,,2.0,5.0,10.0",
+            "layer,mark,label,step,x,y,z,note",
+            r#"2,line,"a, ""b""",0,0.30000000000000004,1e-300,,thinned: 2 points for 10 steps"#,
+            r#"2,line,"a, ""b""",10,2.0,,,thinned: 2 points for 10 steps"#,
+            "3,rule,rule 3,,,4.0,,",
+            "4,heatmap,heatmap 4,,1.0,5.0,5.0,",
+            "4,heatmap,heatmap 4,,2.0,5.0,10.0,",
+            "1,line,contours,,1.0,1.0,,",
         ];
         assert_eq!(csv(&plot).lines().collect_vec(), expected);
     }

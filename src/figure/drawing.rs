@@ -1,6 +1,6 @@
 //! Finished figures, as SVG for a page or for a file.
 
-use super::pen::units;
+use super::path::units;
 use crate::fonts::TEXT_FAMILY;
 
 /// Marks a file as one that a build may replace.
@@ -26,6 +26,12 @@ pub struct Panel {
     pub text_width: Option<f64>,
     /// One `<g>` each, in painting order. They have no ids, so any number of figures can share a page.
     pub parts: Vec<String>,
+    /// JSON with which a page can read the data back from the parts; see `data::guide`.
+    pub guide: String,
+    /// The curves of which this frame has lost most of what the printed setting shows.
+    pub pushed_out: Vec<String>,
+    /// What is amiss, but was drawn in the same way by earlier releases or is hard to avoid.
+    pub advice: Vec<String>,
 }
 
 /// The size of an `<svg>`, and what all its parts inherit.

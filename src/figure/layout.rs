@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use itertools::izip;
+use itertools::{Itertools, izip};
 
 use super::axes::{Axes, Metrics};
+use super::content::{Content, contents};
 use super::drawing::{COLUMN_WIDTH, Drawing, Panel};
 use super::gaps::unintended_gaps;
 use super::panel::{Header, PanelLayout};
@@ -12,7 +13,8 @@ use crate::findings::{Legend, Plot};
 use crate::math::Typesetter;
 use crate::source::{Error, Result};
 
-const LONE_PANEL_WIDTH: f64 = 520.0;
+/// On a phone 360 px wide, this leaves the numerals 11 px and their exponents 9 px.
+const LONE_PANEL_WIDTH: f64 = 464.0;
 /// A lone panel that `equal_aspect` makes narrow keeps this much for its title and legend.
 const NARROWEST_LONE_PANEL: f64 = 340.0;
 
@@ -39,10 +41,6 @@ pub fn panels_of(plot: &Plot) -> Vec<Cow<'_, Plot>> {
         .collect()
 }
 
-fn checked(plot: &Plot) -> Result<()> {
-    plot.validate().map_err(|(path, cause)| Error::new(format!("`{path}`: {cause}")))
-}
-
 impl Layout {
     pub fn of(printed: &Plot, typesetter: &Typesetter) -> Result<Self> {
         Self::narrowed(printed, 1, typesetter)
@@ -61,22 +59,20 @@ impl Layout {
         metrics: Metrics,
         typesetter: &Typesetter,
     ) -> Result<Self> {
-        checked(printed)?;
-        let panels = printed.each_panel();
-        let axes = aligned_axes(panels, metrics, typesetter)?;
+        let panels = contents(printed, &[])?;
+        let axes = aligned_axes(&panels, metrics, typesetter)?;
         let mut headers = vec![Header::default(); panels.len()];
         for frame in frames {
-            checked(frame)?;
-            for (header, panel, axes) in izip!(&mut headers, panels_of(frame), &axes) {
+            let frame = contents(frame, &axes.iter().map(|axes| &axes.dimensions).collect_vec())?;
+            for (header, panel, axes) in izip!(&mut headers, frame, &axes) {
                 *header = header.max(Header::for_panel(&panel, axes, typesetter)?);
             }
         }
         Header::align_titles(&mut headers);
         let top = headers.iter().copied().map(Header::height).fold(0.0, f64::max);
         let depth = axes.iter().map(Axes::bottom).fold(0.0, f64::max);
-        Ok(Self {
-            panels: izip!(axes, headers).map(|(axes, header)| PanelLayout::new(axes, header, top, depth)).collect(),
-        })
+        let panel = |(axes, header, printed)| PanelLayout::new(axes, header, printed, top, depth);
+        Ok(Self { panels: izip!(axes, headers, &panels).map(panel).collect() })
     }
 
     pub(super) fn height(&self) -> f64 {
@@ -85,27 +81,30 @@ impl Layout {
 
     /// Draws any frame on these axes. What lies beyond them is cut off.
     pub fn draw(&self, plot: &Plot, typesetter: &Typesetter) -> Result<Drawing> {
-        checked(plot)?;
-        let (expected, panels) = (self.panels.len(), panels_of(plot));
+        let panels = contents(plot, &self.panels.iter().map(|panel| &panel.axes.dimensions).collect_vec())?;
+        let expected = self.panels.len();
         if panels.len() != expected {
             let message =
                 format!("the number of panels is {}, but at the printed setting it is {expected}", panels.len());
             return Err(Error::new(message).hint("give the plot the same panels at every setting"));
         }
-        let scales = self.panels.iter().map(PanelLayout::scales);
-        let warnings = unintended_gaps(plot, scales).into_iter().collect();
-        let panels = self.panels.iter().zip(panels).map(|(layout, panel)| layout.draw(&panel, typesetter));
+        let logs = self.panels.iter().map(|panel| panel.axes.dimensions.each_ref().map(|axis| axis.is_log));
+        let of_marks = panels.iter().flat_map(|panel| &panel.marks).filter_map(|mark| mark.warning());
+        let warnings = unintended_gaps(plot, logs).into_iter().chain(of_marks).collect();
+        let panels = self.panels.iter().zip(panels).map(|(layout, panel)| layout.draw(panel, typesetter));
         Ok(Drawing { panels: panels.collect::<Result<Vec<Panel>>>()?, warnings })
     }
 }
 
-/// Frames of one height. Panels with `equal_aspect` have no choice, so the others follow them.
-fn aligned_axes(panels: &[Plot], metrics: Metrics, typesetter: &Typesetter) -> Result<Vec<Axes>> {
+/// Frames of one height. Panels with `equal_aspect` or many categories have no choice, so the others follow them.
+fn aligned_axes(panels: &[Content], metrics: Metrics, typesetter: &Typesetter) -> Result<Vec<Axes>> {
     let width = metrics.width;
-    let fit = |panel: &Plot, height: f64| Axes::fit(panel, metrics, height, typesetter);
+    let fit = |panel: &Content, height: f64| Axes::fit(panel, metrics, height, typesetter);
     let mut tallest = None::<f64>;
-    for panel in panels.iter().filter(|panel| panel.equal_aspect) {
-        tallest = Some(fit(panel, metrics.frame_height)?.view.frame.height().max(tallest.unwrap_or_default()));
+    for panel in panels {
+        let scaled = panel.plot.equal_aspect.then(|| fit(panel, metrics.frame_height)).transpose()?;
+        let needed = scaled.map(|axes| axes.view.frame.height()).or(metrics.height_for(panel));
+        tallest = needed.into_iter().chain(tallest).max_by(f64::total_cmp);
     }
     let least_width = if width == LONE_PANEL_WIDTH { NARROWEST_LONE_PANEL } else { width };
     let aligned = |panel| {

@@ -3,12 +3,14 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::content::Content;
 use super::geometry::{Point, Rect, point};
-use super::marks::add_arrow;
+use super::marks::add_head;
 use super::sketch::Sketch;
-use super::style::{Look, Tint, looks};
+use super::style::{Look, Sample};
 use super::text::{Anchor, Block, LEADING, Label, shrinking};
-use crate::findings::{Legend, Mark, Plot};
+use super::tint::Tint;
+use crate::findings::Legend;
 use crate::math::Typesetter;
 use crate::source::Result;
 
@@ -21,12 +23,12 @@ const BETWEEN_COLUMNS: f64 = 1.1;
 const BETWEEN_ROWS: f64 = 0.05;
 
 /// Each label of a panel's legend, with the looks of the layers that bear it.
-pub fn entries(panel: &Plot) -> IndexMap<&str, Vec<Look>> {
+pub fn entries<'a>(panel: &Content<'a>) -> IndexMap<&'a str, Vec<Look>> {
     let mut entries: IndexMap<&str, Vec<Look>> = IndexMap::new();
-    for (layer, look) in panel.layers.iter().zip(looks(&panel.layers)) {
+    for (layer, &look) in panel.plot.layers.iter().zip(&panel.looks) {
         if let Some(label) = layer.label.as_deref().filter(|label| !label.is_empty() && panel.legend != Legend::None) {
             let looks = entries.entry(label).or_default();
-            if looks.iter().all(|other| other.mark != look.mark) {
+            if looks.iter().all(|other| other.sample != look.sample) {
                 looks.push(look);
             }
         }
@@ -47,7 +49,7 @@ pub struct Arranged<'a> {
 }
 
 impl Key {
-    pub fn of(panel: &Plot, typesetter: &Typesetter) -> Result<Self> {
+    pub fn of(panel: &Content, typesetter: &Typesetter) -> Result<Self> {
         let entry = |(label, looks)| Ok((Label::new(label, typesetter)?, looks));
         entries(panel).into_iter().map(entry).try_collect().map(Self)
     }
@@ -77,7 +79,7 @@ impl Key {
         let blocks = self.0.iter().map(|(label, _)| label.fitted(text_width, f64::INFINITY, size)).collect_vec();
         let (mut samples, mut texts) = (vec![0.0_f64; columns], vec![0.0_f64; columns]);
         for (index, ((_, looks), block)) in self.0.iter().zip(&blocks).enumerate() {
-            let sample = if looks.iter().all(|look| look.mark == Mark::Points) { MARKER_SAMPLE } else { SAMPLE };
+            let sample = if looks.iter().all(|look| look.sample == Sample::Marker) { MARKER_SAMPLE } else { SAMPLE };
             samples[index % columns] = samples[index % columns].max(sample * size);
             texts[index % columns] = texts[index % columns].max(block.width());
         }
@@ -116,12 +118,17 @@ fn sample(look: &Look, room: Rect, size: f64) -> Sketch {
     let centre = room.centre().moved(0.0, 0.03 * size);
     let (start, end) = (point(room.left, centre.y), point(room.right, centre.y));
     let mut sketch = Sketch::default();
-    match look.mark {
-        Mark::Band => sketch.areas.push(Rect::around(centre, room.width(), 0.7 * size).corners().to_vec()),
-        Mark::Arrow => add_arrow(&mut sketch, start, end, room),
-        Mark::Points => {}
-        _ => sketch.lines.push(vec![start, end]),
+    let patch = Rect::around(centre, room.width(), 0.7 * size);
+    match look.sample {
+        Sample::Wash => sketch.areas.push(patch.corners().to_vec()),
+        Sample::Block => {
+            sketch.blocks.push(patch);
+            sketch.lines.push(patch.corners().into_iter().cycle().take(5).collect());
+        }
+        Sample::Arrow => add_head(&mut sketch, start, end),
+        Sample::Marker => {}
+        Sample::Stroke | Sample::Guide => sketch.lines.push(vec![start, end]),
     }
-    sketch.markers.extend(look.marker.map(|_| centre));
+    sketch.markers.extend(look.marker.filter(|_| look.sample != Sample::Block).map(|_| centre));
     sketch
 }

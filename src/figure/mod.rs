@@ -1,11 +1,17 @@
 //! Plots as SVG.
 //!
-//! A `Layout` fixes the axes from the printed frame. Each layer of any frame is then placed on them (`ruler`), clipped
-//! (`geometry`), thinned (`thin`) and drawn through plotters (`pen`), which so never sees a value that it would clamp.
+//! A plot is read into `marks` (`content`), and a `Layout` fixes the `axes` from the printed frame. Each mark of any
+//! frame then draws itself on a plotters `chart`, and what comes out is thinned and written as compact SVG (`sketch`).
 
 mod axes;
+mod chart;
+mod clock;
+mod content;
 mod data;
+mod dimension;
 mod drawing;
+mod extent;
+mod fault;
 mod field;
 mod gaps;
 mod geometry;
@@ -16,7 +22,7 @@ mod marks;
 mod multiples;
 mod overlay;
 mod panel;
-mod pen;
+mod path;
 mod placement;
 mod raster;
 mod room;
@@ -25,8 +31,10 @@ mod sketch;
 mod style;
 mod text;
 mod thin;
-mod ticks;
+mod tint;
 
+pub use clock::is_moment;
+pub use content::validate;
 pub use data::{csv, texts};
 pub use drawing::{COLUMN_MM, COLUMN_WIDTH, Drawing, Panel, SIGNATURE};
 pub use layout::Layout;

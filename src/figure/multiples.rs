@@ -3,12 +3,13 @@
 use itertools::Itertools;
 
 use super::axes::{EDGE, Metrics};
+use super::content::{Content, contents};
 use super::drawing::{COLUMN_WIDTH, Drawing, Panel};
 use super::geometry::point;
 use super::layout::{Layout, panel_width, panels_of};
 use super::legend::{Key, entries};
-use super::style::Tint;
 use super::text::{Anchor, Label};
+use super::tint::Tint;
 use crate::findings::{Legend, Plot};
 use crate::math::Typesetter;
 use crate::source::Result;
@@ -44,12 +45,19 @@ pub(super) fn take_shared_legends(
     size: f64,
     typesetter: &Typesetter,
 ) -> Result<Vec<Panel>> {
-    let [first, others @ ..] = &*frames else { return Ok(Vec::new()) };
-    let panels = panels_of(first);
-    if others.is_empty() || panels.len() > 3 || !others.iter().all(|frame| has_same_legends(frame, first)) {
+    let read: Vec<Vec<Content>> = frames.iter().map(|frame| contents(frame, &[])).try_collect()?;
+    let [first, others @ ..] = &read[..] else { return Ok(Vec::new()) };
+    let is_alike = |frame: &Vec<Content>| frame.iter().map(entries).eq(first.iter().map(entries));
+    // A colour on a scale is known only once the axes are.
+    if others.is_empty()
+        || first.len() > 3
+        || !others.iter().all(is_alike)
+        || first.iter().any(Content::has_scaled_looks)
+    {
         return Ok(Vec::new());
     }
-    let keys: Vec<Key> = panels.iter().map(|panel| Key::of(panel, typesetter)).try_collect()?;
+    let keys: Vec<Key> = first.iter().map(|panel| Key::of(panel, typesetter)).try_collect()?;
+    drop(read);
     for frame in frames {
         frame.legend = Legend::None;
         frame.panels.iter_mut().for_each(|panel| panel.legend = Legend::None);
@@ -66,10 +74,6 @@ pub(super) fn titled(plot: &Plot, title: &str) -> Plot {
     Plot::side_by_side(panels)
 }
 
-fn has_same_legends(a: &Plot, b: &Plot) -> bool {
-    panels_of(a).iter().map(|panel| entries(panel)).eq(panels_of(b).iter().map(|panel| entries(panel)))
-}
-
 fn legend_strip(key: &Key, width: f64, size: f64) -> Panel {
     let rows = key.in_rows(width - 2.0 * EDGE, size);
     Panel {
@@ -77,6 +81,7 @@ fn legend_strip(key: &Key, width: f64, size: f64) -> Panel {
         height: (rows.height + EDGE).ceil(),
         text_width: Some(rows.width + 2.0 * EDGE),
         parts: vec![rows.svg(point((width - rows.width) / 2.0, EDGE / 2.0))],
+        ..Panel::default()
     }
 }
 
@@ -90,5 +95,6 @@ fn title_strip(title: &Label, size: f64) -> Panel {
         height: (block.height() + EDGE).ceil(),
         text_width: Some(block.width() + 2.0 * EDGE),
         parts,
+        ..Panel::default()
     }
 }

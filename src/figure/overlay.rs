@@ -1,6 +1,7 @@
 //! Several plots on one set of axes.
 
-use crate::findings::{Axis, Mark, Plot, Scale};
+use super::content::uses_z;
+use crate::findings::{Axis, Plot, Scale};
 use crate::source::{Error, Result};
 
 /// Adds the layers of later plots to the first, panel by panel. They also supply the labels that it lacks.
@@ -21,21 +22,21 @@ pub fn overlay(plots: &[&Plot]) -> Result<Plot> {
 }
 
 fn add(base: &mut Plot, top: &Plot) -> Result<()> {
-    let has_colors = |plot: &Plot| plot.layers.iter().any(|layer| layer.mark == Mark::Heatmap);
     join("x", &mut base.x, &top.x)?;
     join("y", &mut base.y, &top.y)?;
-    match (has_colors(base), has_colors(top)) {
+    match (uses_z(base), uses_z(top)) {
         (true, true) => join("z", &mut base.z, &top.z)?,
         (false, true) => base.z = top.z.clone(),
         (_, false) => {}
     }
     base.title = base.title.take().or_else(|| top.title.clone());
+    base.may_overflow |= top.may_overflow;
     base.layers.extend_from_slice(&top.layers);
     Ok(())
 }
 
 fn join(name: &str, base: &mut Axis, top: &Axis) -> Result<()> {
-    if base.scale != top.scale {
+    if (base.scale == Scale::Log) != (top.scale == Scale::Log) {
         let [own, other] = [base.scale, top.scale].map(|scale| if scale == Scale::Log { "log" } else { "linear" });
         return Err(Error::new(format!(
             "cannot overlay a plot with a {other} {name} axis on one with a {own} {name} axis"

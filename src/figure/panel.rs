@@ -5,17 +5,20 @@ use std::sync::{PoisonError, RwLock};
 use itertools::izip;
 
 use super::axes::{Axes, EDGE, Metrics};
+use super::chart::{Chart, View};
+use super::content::{Content, uses_z};
+use super::data::{guide, series_name};
 use super::drawing::Panel;
 use super::geometry::{Rect, point};
 use super::legend::Key;
+use super::marks::Mark;
 use super::placement::{Annotator, CELL, INSET, backing, best_corner};
 use super::raster::Raster;
-use super::ruler::View;
 use super::sketch::Sketch;
-use super::style::{Look, Tint, looks};
+use super::style::Look;
 use super::text::{Anchor, LEADING, Label, shrinking};
-use super::{field, marks};
-use crate::findings::{Axis, Layer, Legend, Mark, Plot, Scale};
+use super::tint::Tint;
+use crate::findings::{Axis, Layer, Legend};
 use crate::math::Typesetter;
 use crate::source::{Error, Result};
 
@@ -23,7 +26,7 @@ use crate::source::{Error, Result};
 const HEADROOM: f64 = 9.0;
 /// How far a frame's legend may shrink to fit the room above the axes.
 const SMALLEST_LEGEND: f64 = 0.7;
-const REMEMBERED_FIELDS: usize = 16;
+const REMEMBERED_GRIDS: usize = 16;
 
 /// The heights of what stands above the frame.
 #[derive(Clone, Copy, Default)]
@@ -34,21 +37,21 @@ pub struct Header {
 
 impl Header {
     /// What `panel` needs above these axes. A legend of several rows goes into a blank corner if there is one.
-    pub fn for_panel(panel: &Plot, axes: &Axes, typesetter: &Typesetter) -> Result<Self> {
+    pub fn for_panel(panel: &Content, axes: &Axes, typesetter: &Typesetter) -> Result<Self> {
         let Metrics { text, numerals, .. } = axes.metrics;
         let width = axes.width - 2.0 * EDGE;
-        let title = Label::new(panel.title.as_deref().unwrap_or_default(), typesetter)?;
+        let title = Label::new(panel.plot.title.as_deref().unwrap_or_default(), typesetter)?;
         let key = Key::of(panel, typesetter)?;
         let above = key.in_rows(width, numerals);
-        let goes_anywhere = |layer: &Layer| layer.play || layer.is_grid();
-        let goes_inside =
-            !above.is_one_row() && panel.legend == Legend::Auto && !panel.layers.iter().any(goes_anywhere) && {
-                let (frame, looks) = (axes.view.frame, looks(&panel.layers));
-                let ink = ink(&sketches(panel, &looks, &axes.view), &looks, frame);
-                let column = key.in_column(f64::INFINITY, f64::INFINITY, numerals);
-                let fits = column.width < 0.6 * frame.width() && column.height < 0.6 * frame.height();
-                fits && best_corner(frame, column.width, column.height, &ink).1
-            };
+        let goes_anywhere =
+            panel.is_filled() || panel.viewpoint.is_some() || panel.plot.layers.iter().any(|it| it.play);
+        let goes_inside = !above.is_one_row() && panel.legend == Legend::Auto && !goes_anywhere && {
+            let frame = axes.view.frame;
+            let ink = ink(&sketches(panel, &chart(panel, axes.view)), &panel.looks, frame);
+            let column = key.in_column(f64::INFINITY, f64::INFINITY, numerals);
+            let fits = column.width < 0.6 * frame.width() && column.height < 0.6 * frame.height();
+            fits && best_corner(frame, column.width, column.height, &ink).1
+        };
         Ok(Self {
             title: title.fitted(width, 3.0 * LEADING * text, text).height(),
             legend: if goes_inside { 0.0 } else { above.height },
@@ -72,80 +75,125 @@ impl Header {
 }
 
 pub struct PanelLayout {
-    axes: Axes,
+    pub axes: Axes,
     header: Header,
     pub height: f64,
     axes_part: String,
-    /// Contours and heat maps already drawn, with their `z` axis. They are slow, and many frames share each.
-    fields: RwLock<Vec<(Layer, Axis, String)>>,
+    /// For each layer at the printed setting, the share of its points that is in the frame.
+    printed_shares: Vec<f64>,
+    /// Grids already drawn, with their `z` axis. They are slow, and many frames share each.
+    grids: RwLock<Vec<(Layer, Axis, Painted)>>,
+}
+
+/// One layer.
+#[derive(Clone)]
+struct Painted {
+    svg: String,
+    is_blank: bool,
+    share_inside: f64,
+}
+
+impl Painted {
+    fn new(sketch: &Sketch, svg: String) -> Self {
+        Self { svg, is_blank: sketch.is_blank(), share_inside: sketch.tally.share_inside() }
+    }
 }
 
 impl PanelLayout {
     /// The frame starts at `top`, and there is `depth` below that for it and its labels.
-    pub fn new(mut axes: Axes, header: Header, top: f64, depth: f64) -> Self {
+    pub fn new(mut axes: Axes, header: Header, printed: &Content, top: f64, depth: f64) -> Self {
         axes.view.frame = axes.view.frame.moved(0.0, top);
         let height = (top + depth + EDGE).ceil();
-        Self { axes_part: axes.svg(), axes, header, height, fields: RwLock::default() }
-    }
-
-    /// Of x, y and the colours.
-    pub fn scales(&self) -> [Scale; 3] {
-        let Axes { view, colors, .. } = self.axes;
-        [view.x.scale, view.y.scale, colors.map_or(Scale::Linear, |colors| colors.scale)]
+        let sketches = sketches(printed, &chart(printed, axes.view));
+        let printed_shares = sketches.iter().map(|sketch| sketch.tally.share_inside()).collect();
+        Self { axes_part: axes.svg(), axes, header, height, printed_shares, grids: RwLock::default() }
     }
 
     /// The parts are the axes, their labels with the title, each layer, and the legend.
-    pub fn draw(&self, panel: &Plot, typesetter: &Typesetter) -> Result<Panel> {
-        let Axes { view, metrics, width, .. } = self.axes;
-        let looks = looks(&panel.layers);
-        let sketches = sketches(panel, &looks, &view);
+    pub fn draw(&self, panel: Content, typesetter: &Typesetter) -> Result<Panel> {
+        self.admit(&panel)?;
+        let renamed = self.axes.with_categories_of(&panel, typesetter)?;
+        let axes = renamed.as_ref().unwrap_or(&self.axes);
+        let (view, panel) = (axes.view, panel.colored(axes.ramp, axes.view.z));
+        let chart = chart(&panel, view);
+        let sketches = sketches(&panel, &chart);
         let annotator = || {
-            let busy = panel.layers.iter().any(|layer| layer.is_grid() || layer.faint);
-            Annotator { frame: view.frame, size: metrics.numerals, ink: ink(&sketches, &looks, view.frame), busy }
+            let busy = panel.is_filled() || panel.plot.layers.iter().any(|layer| layer.faint);
+            Annotator {
+                frame: view.frame,
+                size: axes.metrics.numerals,
+                ink: ink(&sketches, &panel.looks, view.frame),
+                busy,
+            }
         };
         let mut page = None;
-        let key = Key::of(panel, typesetter)?;
+        let key = Key::of(&panel, typesetter)?;
         let legend =
             self.legend_above(&key).unwrap_or_else(|| self.legend_inside(&key, page.get_or_insert_with(annotator)));
 
-        let mut parts = vec![self.axes_part.clone(), self.labels(panel, typesetter)?];
-        let mut on_heat_map = false;
-        for (layer, look, sketch) in izip!(&panel.layers, &looks, &sketches) {
-            on_heat_map |= layer.mark == Mark::Heatmap;
-            parts.push(match layer.mark {
-                Mark::Contour | Mark::Heatmap => self.field(&panel.z, layer, look)?,
-                Mark::Text => {
-                    let label = Label::new(layer.text.as_deref().unwrap_or_default(), typesetter)?;
-                    match view.place(layer.x[0], layer.y[0]).filter(|&at| view.frame.contains(at)) {
-                        Some(at) => page.get_or_insert_with(annotator).write(&label, at, look),
-                        None => "<g></g>".into(),
-                    }
+        let (mut layers, mut is_on_colors) = (Vec::new(), false);
+        for (layer, mark, look, sketch) in izip!(&panel.plot.layers, &panel.marks, &panel.looks, &sketches) {
+            let draw_grid = || {
+                let sketch = mark.draw(&chart, look);
+                Painted::new(&sketch, sketch.paint(look, false))
+            };
+            layers.push(match (&layer.text, sketch.anchor) {
+                _ if mark.grid().is_some() && renamed.is_some() => draw_grid(),
+                _ if mark.grid().is_some() => self.remembered(layer, &panel.plot.z, draw_grid),
+                (Some(text), anchor) => {
+                    let label = Label::new(text, typesetter)?;
+                    let written = anchor.map(|at| page.get_or_insert_with(annotator).write(&label, at, look));
+                    Painted::new(sketch, written.unwrap_or_else(|| "<g></g>".into()))
                 }
-                _ => sketch.paint(look, on_heat_map && layer.mark != Mark::Band),
+                (None, _) => Painted::new(sketch, sketch.paint(look, is_on_colors)),
             });
+            is_on_colors |= matches!(mark, Mark::HeatMap(_) | Mark::Surface(_));
         }
-        parts.push(legend);
-        Ok(Panel { width, height: self.height, text_width: None, parts })
+        let advice = out_of_range(&panel, &view, &layers).into_iter().chain(axes.advice()).collect();
+        let pushed_out = self.pushed_out(&panel, &layers);
+        let axes_part = renamed.as_ref().map_or_else(|| self.axes_part.clone(), Axes::svg);
+        let labels = self.labels(&panel, typesetter)?;
+        let parts =
+            [axes_part, labels].into_iter().chain(layers.into_iter().map(|it| it.svg)).chain([legend]).collect();
+        let guide = guide(&panel, &view);
+        Ok(Panel { width: axes.width, height: self.height, text_width: None, parts, guide, pushed_out, advice })
     }
 
-    fn field(&self, z: &Axis, layer: &Layer, look: &Look) -> Result<String> {
-        let known = self.fields.read().unwrap_or_else(PoisonError::into_inner);
+    /// Refuses a frame that needs an axis which the printed setting lacks.
+    fn admit(&self, panel: &Content) -> Result<()> {
+        let view = self.axes.view;
+        if view.viewpoint.is_some() != panel.viewpoint.is_some() && panel.plot.layers.iter().any(|it| !it.x.is_empty())
+        {
+            let message = "the plot has three dimensions at one setting and two at another";
+            return Err(Error::new(message).hint("give it the same axes at every setting"));
+        }
+        if view.z.is_none() && uses_z(panel.plot) {
+            let message = "the plot has no colour scale, because nothing needs one at the printed setting";
+            return Err(Error::new(message).hint("print a setting that has a heat map, or a number as a `color`"));
+        }
+        Ok(())
+    }
+
+    fn pushed_out(&self, panel: &Content, layers: &[Painted]) -> Vec<String> {
+        let printed = self.printed_shares.iter().copied().chain(std::iter::repeat(1.0));
+        let is_lost = |(index, (layer, printed)): &(usize, (&Painted, f64))| {
+            layer.share_inside < printed / 2.0 && !panel.plot.may_overflow && !panel.plot.layers[*index].faint
+        };
+        let lost = layers.iter().zip(printed).enumerate().filter(is_lost);
+        lost.map(|(index, _)| series_name(panel.plot, index)).collect()
+    }
+
+    fn remembered(&self, layer: &Layer, z: &Axis, draw: impl FnOnce() -> Painted) -> Painted {
+        let known = self.grids.read().unwrap_or_else(PoisonError::into_inner);
         if let Some((.., part)) = known.iter().find(|(other, other_z, _)| (other, other_z) == (layer, z)) {
-            return Ok(part.clone());
+            return part.clone();
         }
         drop(known);
-        let part = match (layer.mark, self.axes.colors) {
-            (Mark::Contour, _) => field::contour(layer, z, &self.axes.view).paint(look, false),
-            (_, Some(colors)) => field::heat_map(layer, colors, &self.axes.view),
-            (_, None) => {
-                let message = "a heat map has no colour scale, because the printed setting has no heat map";
-                return Err(Error::new(message).hint("print a setting that has one"));
-            }
-        };
-        let mut known = self.fields.write().unwrap_or_else(PoisonError::into_inner);
+        let part = draw();
+        let mut known = self.grids.write().unwrap_or_else(PoisonError::into_inner);
         known.insert(0, (layer.clone(), z.clone(), part.clone()));
-        known.truncate(REMEMBERED_FIELDS);
-        Ok(part)
+        known.truncate(REMEMBERED_GRIDS);
+        part
     }
 
     /// A place centred over the frame, as far as the edges of the panel allow.
@@ -155,13 +203,17 @@ impl PanelLayout {
         Rect::new(frame.centre().x - width / 2.0, top, width, height).pushed_into(strip)
     }
 
-    fn labels(&self, panel: &Plot, typesetter: &Typesetter) -> Result<String> {
+    fn labels(&self, panel: &Content, typesetter: &Typesetter) -> Result<String> {
         let room = self.header.title.max(HEADROOM + EDGE);
-        let title = Label::new(panel.title.as_deref().unwrap_or_default(), typesetter)?;
+        let title = Label::new(panel.plot.title.as_deref().unwrap_or_default(), typesetter)?;
         let title = title.fitted(self.axes.width - 2.0 * EDGE, room, self.axes.metrics.text);
         let top = self.axes.view.frame.top - self.header.height() + EDGE / 2.0;
         let title = title.svg(self.over_frame(top, title.width(), room).centre(), Anchor::Middle);
-        Ok(format!(r#"<g {} fill="currentColor">{title}{}</g>"#, Tint::INK, self.axes.labels_svg(panel, typesetter)?))
+        Ok(format!(
+            r#"<g {} fill="currentColor">{title}{}</g>"#,
+            Tint::INK,
+            self.axes.labels_svg(panel.plot, typesetter)?
+        ))
     }
 
     /// `None` if there is no room for it.
@@ -183,17 +235,38 @@ impl PanelLayout {
     }
 }
 
-/// Text, contours and heat maps have empty ones: they are not in the way of anything.
-fn sketches(panel: &Plot, looks: &[Look], view: &View) -> Vec<Sketch> {
-    let sketch = |(layer, look): (&Layer, &Look)| match layer.mark {
-        Mark::Line => marks::line(layer, look, view),
-        Mark::Points => marks::points(layer, view),
-        Mark::Arrow => marks::arrows(layer, view),
-        Mark::Band => marks::band(layer, view),
-        Mark::Rule => marks::rules(layer, view),
-        Mark::Text | Mark::Contour | Mark::Heatmap => Sketch::default(),
-    };
-    panel.layers.iter().zip(looks).map(sketch).collect()
+fn chart(panel: &Content, view: View) -> Chart {
+    let mut chart = Chart::new(view);
+    chart.terrain =
+        panel.marks.iter().find_map(|mark| if let Mark::Surface(it) = mark { Some(it.terrain(&view)) } else { None });
+    chart
+}
+
+/// Grids have empty ones: they are not in the way of anything, and are drawn only if no other frame has the same.
+fn sketches(panel: &Content, chart: &Chart) -> Vec<Sketch> {
+    let sketch =
+        |(mark, look): (&Mark, &Look)| if mark.grid().is_some() { Sketch::default() } else { mark.draw(chart, look) };
+    panel.marks.iter().zip(&panel.looks).map(sketch).collect()
+}
+
+/// Tells if a range leaves out all of the data. Rules and texts only annotate it.
+fn out_of_range(panel: &Content, view: &View, layers: &[Painted]) -> Option<String> {
+    let data = || panel.marks.iter().zip(layers).filter(|(mark, _)| !matches!(mark, Mark::Rule(_) | Mark::Text(_)));
+    if !data().all(|(_, layer)| layer.is_blank) {
+        return None;
+    }
+    let places = data().flat_map(|(mark, _)| mark.rows()).map(|row| [row.x, row.y.or(row.low), row.z]);
+    let rulers = [Some(view.x), Some(view.y), view.z.filter(|_| view.viewpoint.is_some())];
+    let mut places = places.flat_map(|places| izip!(["x", "y", "z"], places, rulers, &panel.dimensions));
+    places.find_map(|(name, place, ruler, axis)| {
+        let (place, ruler, [from, to]) = (place?, ruler?, axis.range?.map(|end| axis.domain.text(end)));
+        (ruler.share(place).is_some() && ruler.share_within(place).is_none()).then(|| {
+            let place = axis.domain.text(place);
+            format!(
+                "none of the data is in the frame: `{name}.range` is from {from} to {to}, but there is {name} = {place}"
+            )
+        })
+    })
 }
 
 fn ink(sketches: &[Sketch], looks: &[Look], frame: Rect) -> Raster {

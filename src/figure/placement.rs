@@ -1,10 +1,11 @@
 //! Finding blank places in the frame for text marks and the legend.
 
 use super::geometry::{Point, Rect};
-use super::pen::path_data;
+use super::path::path_data;
 use super::raster::Raster;
-use super::style::{Look, Tint};
+use super::style::Look;
 use super::text::{Anchor, Label};
+use super::tint::Tint;
 
 /// The size in px of the cells in which ink is tracked.
 pub const CELL: f64 = 2.0;

@@ -80,7 +80,14 @@ fn fitted(printed: &Plot, frames: &[&Plot], width: f64, height: f64, typesetter:
     let width = width.floor();
     let lay_out = |frame_height: f64| {
         let frame_height = frame_height.max(SHORTEST);
-        let metrics = Metrics { width, text: TEXT, numerals: TEXT - 1.0, frame_height, tallest_frame: frame_height };
+        let metrics = Metrics {
+            width,
+            text: TEXT,
+            numerals: TEXT - 1.0,
+            frame_height,
+            tallest_frame: frame_height,
+            tallest_list: frame_height,
+        };
         Layout::with_room_for(printed, frames, metrics, typesetter)
     };
     let mut frame_height = (height - 3.0 * TEXT).min(width);

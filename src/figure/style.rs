@@ -1,121 +1,107 @@
-//! The palette, and the look that each layer gets. `figure.css` has the shades for a dark page.
+//! The look that each layer gets.
 
 use std::collections::BTreeMap;
 
-use crate::findings::{Color, Dash, Layer, Mark, Marker};
+use super::marks::Mark;
+use super::tint::{Ramp, Tint};
+use crate::findings::{Color, Dash, Layer, Marker, Paint};
 
-const COLOR_CYCLE: [Color; 6] = [Color::Blue, Color::Orange, Color::Green, Color::Purple, Color::Red, Color::Sky];
+pub const COLOR_CYCLE: [Color; 6] = [Color::Blue, Color::Orange, Color::Green, Color::Purple, Color::Red, Color::Sky];
 const DASH_CYCLE: [Dash; 4] = [Dash::Solid, Dash::Dashed, Dash::DashDot, Dash::Dotted];
 const MARKER_CYCLE: [Marker; 5] = [Marker::Circle, Marker::Square, Marker::Triangle, Marker::Diamond, Marker::Cross];
-/// More points than this are a cloud, and are drawn small.
-const CLOUD: usize = 150;
-/// A line through no more points than this joins measurements, and their markers are drawn large.
-const FEW: usize = 25;
+const FILL_CYCLE: [Fill; 5] = [Fill::Dense, Fill::Pale, Fill::Rising, Fill::Crossed, Fill::Falling];
 
-/// A colour for a light page, and the class by which a style sheet may change it.
+/// How a layer is shown in the legend, which is also how it is told from others of its kind.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tint {
-    class: &'static str,
-    shade: &'static str,
+pub enum Sample {
+    Stroke,
+    Arrow,
+    Marker,
+    Block,
+    /// A pale area, which takes the colour of its line.
+    Wash,
+    /// Not a series, so it is dealt no colour.
+    Guide,
 }
 
-impl Tint {
-    pub const INK: Self = Self { class: "ink", shade: "#24262b" };
-    pub const PAPER: Self = Self { class: "paper", shade: "#fff" };
-    pub const NUMERALS: Self = Self { class: "numerals", shade: "#4a4e55" };
-    pub const AXIS: Self = Self { class: "axis", shade: "#85898f" };
-    pub const CONTOUR: Self = Self { class: "contour", shade: "#c2c5ca" };
-    pub const GRID: Self = Self { class: "grid", shade: "#ebebea" };
-
-    fn of(color: Color) -> Self {
-        let (class, shade) = match color {
-            Color::Blue => ("blue", "#1c64b0"),
-            Color::Orange => ("orange", "#dd7510"),
-            Color::Green => ("green", "#0e8f6e"),
-            Color::Purple => ("purple", "#a4509f"),
-            Color::Red => ("red", "#bf2f38"),
-            Color::Sky => ("sky", "#3ba3dc"),
-            Color::Grey => ("grey", "#767b83"),
-            Color::Ink => return Self::INK,
-        };
-        Self { class, shade }
-    }
-}
-
-/// The attributes that make it the `currentColor` of an element.
-impl std::fmt::Display for Tint {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, r#"class="tint-{}" color="{}""#, self.class, self.shade)
-    }
+/// The inside of a block. Hatching takes over where greyscale has no more tones that can be told apart.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fill {
+    Dense,
+    Pale,
+    Rising,
+    Falling,
+    Crossed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Look {
-    pub mark: Mark,
+    pub sample: Sample,
     pub tint: Tint,
     pub dash: Dash,
     pub marker: Option<Marker>,
+    pub fill: Fill,
     /// Of lines, in px.
     pub width: f64,
     /// Of markers, in px.
     pub radius: f64,
     pub faint: bool,
+    /// The value whose colour `on_scale` gives it.
+    pub scaled: Option<f64>,
 }
 
 impl Look {
-    /// What a layer looks like before any colour, dash or marker is dealt to it.
-    fn stated(layer: &Layer) -> Self {
-        let (tint, width) = match layer.mark {
-            Mark::Contour => (Tint::CONTOUR, 0.8),
-            Mark::Rule => (Tint::of(Color::Grey), 1.1),
-            Mark::Text => (Tint::INK, 0.0),
-            Mark::Points => (Tint::of(Color::Grey), 1.1),
-            Mark::Line if layer.marker.is_some() || layer.play => (Tint::of(Color::Grey), 1.4),
-            _ => (Tint::of(Color::Grey), 1.8),
-        };
-        let radius = match layer.mark {
-            Mark::Points if layer.x.len() > CLOUD => 1.7,
-            Mark::Points if !layer.faint => 3.5,
-            Mark::Line if !layer.play && !layer.faint && layer.x.len() <= FEW => 2.8,
-            _ => 2.1,
-        };
+    pub fn of(sample: Sample) -> Self {
+        let (tint, dash, fill) = (Tint::of(Color::Grey), Dash::Solid, Fill::Dense);
+        Self { sample, tint, dash, marker: None, fill, width: 1.1, radius: 2.1, faint: false, scaled: None }
+    }
+
+    /// With what the layer says of itself.
+    fn stated(self, layer: &Layer) -> Self {
         Self {
-            mark: layer.mark,
-            tint: layer.color.map_or(tint, Tint::of),
-            dash: layer.dash.unwrap_or(if layer.mark == Mark::Rule { Dash::Dashed } else { Dash::Solid }),
-            marker: layer.marker.or((layer.mark == Mark::Points).then_some(Marker::Circle)),
-            width: if layer.faint { f64::min(width, 1.0) } else { width },
-            radius,
+            tint: if let Some(Paint::Named(color)) = layer.color { Tint::of(color) } else { self.tint },
+            scaled: if let Some(Paint::Scaled(value)) = layer.color { Some(value) } else { None },
+            dash: layer.dash.unwrap_or(self.dash),
+            marker: layer.marker.or(self.marker),
+            width: if layer.faint { self.width.min(1.0) } else { self.width },
             faint: layer.faint,
+            ..self
         }
+    }
+
+    pub fn on_scale(self, ramp: Ramp, share: impl Fn(f64) -> Option<f64>) -> Self {
+        Self { tint: self.scaled.and_then(share).map_or(self.tint, |share| ramp.at(share)), ..self }
     }
 }
 
-/// The look of each layer. Those that name no colour take the next one not in use, and the next dash or marker.
-pub fn looks(layers: &[Layer]) -> Vec<Look> {
-    let is_free = |color: &Color| layers.iter().all(|layer| layer.color != Some(*color));
+/// Layers that name no colour take the next one not in use, and the next dash or marker. Blocks always take a fill.
+pub fn looks(layers: &[Layer], marks: &[Mark]) -> Vec<Look> {
+    let is_free = |color: &Color| layers.iter().all(|layer| layer.color != Some(Paint::Named(*color)));
     let free: Vec<_> = COLOR_CYCLE.into_iter().filter(is_free).collect();
     let colors = if free.is_empty() { &COLOR_CYCLE[..] } else { &free };
-    let (mut dealt, mut strokes, mut scatters) = (0, 0, 0);
+    let (mut dealt, mut strokes, mut scatters, mut blocks) = (0, 0, 0, 0);
     let mut by_label: BTreeMap<&str, Look> = BTreeMap::new();
     let mut looks = Vec::with_capacity(layers.len());
-    for layer in layers {
-        let mut look = Look::stated(layer);
-        let is_series = matches!(layer.mark, Mark::Line | Mark::Points | Mark::Arrow | Mark::Band);
-        let is_background = layer.label.is_none() && (layer.faint || layer.mark == Mark::Band);
+    for (layer, mark) in layers.iter().zip(marks) {
+        let mut look = mark.look().stated(layer);
+        let is_background = layer.label.is_none() && (layer.faint || look.sample == Sample::Wash);
         let namesake = layer.label.as_deref().and_then(|label| by_label.get(label));
-        match namesake {
-            _ if layer.color.is_some() || !is_series || is_background => {}
-            Some(&namesake) if namesake.mark == layer.mark => {
-                (look.tint, look.dash) = (namesake.tint, layer.dash.unwrap_or(namesake.dash));
-                look.marker = layer.marker.or(namesake.marker);
+        let twin = namesake.filter(|namesake| namesake.sample == look.sample);
+        if look.sample == Sample::Block && !is_background && look.scaled.is_none() {
+            look.fill = twin.map_or_else(|| next(&FILL_CYCLE, &mut blocks), |twin| twin.fill);
+        }
+        match (namesake, twin) {
+            _ if layer.color.is_some() || look.sample == Sample::Guide || is_background => {}
+            (_, Some(&twin)) => {
+                (look.tint, look.scaled, look.dash) = (twin.tint, twin.scaled, layer.dash.unwrap_or(twin.dash));
+                look.marker = layer.marker.or(twin.marker);
             }
-            Some(namesake) => look.tint = namesake.tint,
-            None => {
+            (Some(namesake), _) => (look.tint, look.scaled) = (namesake.tint, namesake.scaled),
+            (None, _) => {
                 look.tint = Tint::of(next(colors, &mut dealt));
-                match (layer.mark, layer.dash, layer.marker) {
-                    (Mark::Line | Mark::Arrow, None, None) => look.dash = next(&DASH_CYCLE, &mut strokes),
-                    (Mark::Points, _, None) => look.marker = Some(next(&MARKER_CYCLE, &mut scatters)),
+                match (look.sample, layer.dash, layer.marker) {
+                    (Sample::Stroke | Sample::Arrow, None, None) => look.dash = next(&DASH_CYCLE, &mut strokes),
+                    (Sample::Marker, _, None) => look.marker = Some(next(&MARKER_CYCLE, &mut scatters)),
                     _ => {}
                 }
             }
@@ -137,42 +123,22 @@ fn next<T: Copy>(cycle: &[T], dealt: &mut usize) -> T {
 /// A band with neither colour nor label belongs to the line after it, or else the one before.
 fn tint_bands_like_their_lines(layers: &[Layer], looks: &mut [Look]) {
     for (index, layer) in layers.iter().enumerate() {
-        if layer.mark == Mark::Band && layer.color.is_none() && layer.label.is_none() {
+        if looks[index].sample == Sample::Wash && layer.color.is_none() && layer.label.is_none() {
             let mut neighbours = [Some(index + 1), index.checked_sub(1)].into_iter().filter_map(|at| looks.get(at?));
-            if let Some(line) = neighbours.find(|look| look.mark == Mark::Line) {
-                looks[index].tint = line.tint;
+            if let Some(&line) = neighbours.find(|look| look.sample == Sample::Stroke) {
+                (looks[index].tint, looks[index].scaled) = (line.tint, line.scaled);
             }
         }
     }
 }
 
-/// Viridis (van der Walt and Smith, CC0) at even intervals: its lightness rises steadily, in colour or in grey.
-const VIRIDIS: [[u8; 3]; 9] = [
-    [68, 1, 84],
-    [71, 45, 123],
-    [59, 82, 139],
-    [44, 114, 142],
-    [33, 145, 140],
-    [40, 174, 128],
-    [94, 201, 98],
-    [173, 220, 48],
-    [253, 231, 37],
-];
-
-/// The colour of a heat map at `share`, from 0 to 1, of its scale.
-pub fn heat_color(share: f64) -> String {
-    let place = share * (VIRIDIS.len() - 1) as f64;
-    let below = (place as usize).min(VIRIDIS.len() - 2);
-    let [red, green, blue] = [0, 1, 2].map(|channel| {
-        let [from, to] = [below, below + 1].map(|anchor| f64::from(VIRIDIS[anchor][channel]));
-        (from + (to - from) * (place - below as f64)).round() as u8
-    });
-    format!("#{red:02x}{green:02x}{blue:02x}")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn looks(layers: &[Layer]) -> Vec<Look> {
+        super::looks(layers, &crate::figure::marks::read(layers, &Default::default(), false).unwrap())
+    }
 
     fn line() -> Layer {
         Layer::line([(0.0, 0.0)])
@@ -194,14 +160,5 @@ mod tests {
         assert_ne!(looks[0].tint, looks[2].tint);
         assert_eq!(looks[1].tint, looks[2].tint);
         assert_eq!(looks[2], looks[3]);
-    }
-
-    #[test]
-    fn the_style_sheet_has_a_dark_shade_for_every_tint() {
-        let sheet = include_str!("../../templates/theme/figure.css");
-        let fixed = [Tint::INK, Tint::NUMERALS, Tint::AXIS, Tint::CONTOUR, Tint::GRID, Tint::of(Color::Grey)];
-        for Tint { class, .. } in COLOR_CYCLE.map(Tint::of).into_iter().chain(fixed) {
-            assert_eq!(sheet.matches(&format!(".tint-{class} {{")).count(), 2, "{class}");
-        }
     }
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::geometry::Point;
-use super::pen::units;
+use super::path::units;
 use crate::fonts::{self, Face};
 use crate::math::{LabelPart, MathError, TextRun, Typesetter};
 use crate::number::Number;
@@ -48,8 +48,13 @@ impl Label {
         Ok(Self { words: words.into_iter().chain([word]).filter(|word| !word.is_empty()).collect() })
     }
 
+    /// Words with no math in them.
+    pub fn plain(text: &str) -> Self {
+        Self { words: text.split(' ').map(|word| vec![regular(word)]).collect() }
+    }
+
     pub fn number(number: &Number) -> Self {
-        let power = number.power().map(|power| TextRun { size: 0.75, rise: 0.38, ..regular(&power) });
+        let power = number.power().map(|power| TextRun { size: 0.8, rise: 0.38, ..regular(&power) });
         let base = regular(&number.base().replace('\u{a0}', ""));
         Self { words: vec![std::iter::once(base).chain(power).collect()] }
     }
@@ -81,12 +86,6 @@ impl Label {
         let blocks = shrinking(size).map(|size| self.wrapped(width, size));
         blocks.find_or_last(|block| block.width() <= width && block.height() <= height + 1e-9).unwrap_or_default()
     }
-
-    #[cfg(test)]
-    pub fn plain(&self) -> String {
-        let run = |run: &TextRun| format!("{}{}", if run.rise > 0.0 { "^" } else { "" }, run.text);
-        self.words.iter().map(|word| word.iter().map(run).join("")).join(" ")
-    }
 }
 
 /// Ever smaller text sizes, down to a speck.
@@ -94,6 +93,7 @@ pub fn shrinking(size: f64) -> impl Iterator<Item = f64> {
     std::iter::successors(Some(size), |size| Some(size * 0.93)).take_while(|&size| size > 0.2)
 }
 
+#[derive(Clone)]
 struct Line {
     runs: Vec<TextRun>,
     /// In em.
@@ -107,11 +107,22 @@ pub enum Anchor {
     End,
 }
 
+impl Anchor {
+    /// The share of a line that comes before its anchor.
+    pub fn share_before(self) -> f64 {
+        match self {
+            Self::Start => 0.0,
+            Self::Middle => 0.5,
+            Self::End => 1.0,
+        }
+    }
+}
+
 /// Lines of text at one size.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Block {
     lines: Vec<Line>,
-    size: f64,
+    pub size: f64,
 }
 
 impl Block {
@@ -125,10 +136,11 @@ impl Block {
 
     /// With `at` halfway down the block, at the side that `anchor` names.
     pub fn svg(&self, at: Point, anchor: Anchor) -> String {
-        let (anchor, share_before) = match anchor {
-            Anchor::Start => ("", 0.0),
-            Anchor::Middle => (r#" text-anchor="middle""#, 0.5),
-            Anchor::End => (r#" text-anchor="end""#, 1.0),
+        let share_before = anchor.share_before();
+        let anchor = match anchor {
+            Anchor::Start => "",
+            Anchor::Middle => r#" text-anchor="middle""#,
+            Anchor::End => r#" text-anchor="end""#,
         };
         let line = |(index, line): (usize, &Line)| {
             let baseline = at.y - self.height() / 2.0 + (index as f64 * LEADING + BASELINE) * self.size;
@@ -152,9 +164,23 @@ impl Block {
         runs.iter().map(text).collect()
     }
 
-    /// Centred on `at`, reading upwards.
-    pub fn svg_upwards(&self, at: Point) -> String {
-        format!(r#"<g transform="rotate(-90 {} {})">{}</g>"#, units(at.x), units(at.y), self.svg(at, Anchor::Middle))
+    /// The same, turned about `at` by so many degrees anticlockwise.
+    pub fn svg_turned(&self, at: Point, anchor: Anchor, degrees: u8) -> String {
+        match degrees {
+            0 => self.svg(at, anchor),
+            _ => format!(
+                r#"<g transform="rotate(-{degrees} {} {})">{}</g>"#,
+                units(at.x),
+                units(at.y),
+                self.svg(at, anchor)
+            ),
+        }
+    }
+
+    #[cfg(test)]
+    pub fn plain(&self) -> String {
+        let run = |run: &TextRun| format!("{}{}", if run.rise > 0.0 { "^" } else { "" }, run.text);
+        self.lines.iter().map(|line| line.runs.iter().map(run).join("")).join("/")
     }
 
     fn spans(&self, runs: &[TextRun]) -> String {

@@ -23,7 +23,7 @@ pub fn thin_all(stretches: &[Vec<Point>], frame: Rect, played: bool) -> Vec<Vec<
         return thinned;
     }
     let mut inked = Raster::new(frame, GRAIN);
-    thinned.iter().flat_map(|stretch| without_retracing(&envelope(stretch), &mut inked)).collect()
+    thinned.iter().flat_map(|stretch| without_retracing(&envelope(stretch, 1.0), &mut inked)).collect()
 }
 
 /// Keeps a point only where no straight line from the last kept one passes near all the points between.
@@ -42,12 +42,13 @@ pub fn thin(line: &[Point], played: bool) -> Vec<Point> {
     kept
 }
 
-/// Where a line runs one way across, its first, lowest, highest and last point in each narrow column.
-pub fn envelope(line: &[Point]) -> Vec<Point> {
+/// Where a line runs one way across, its first, lowest, highest and last point in each narrow column. A unit of
+/// its x is `px` long.
+pub fn envelope(line: &[Point], px: f64) -> Vec<Point> {
     if !line.is_sorted_by(|a, b| a.x <= b.x) && !line.is_sorted_by(|a, b| a.x >= b.x) {
         return line.to_vec();
     }
-    let columns = line.chunk_by(|a, b| (a.x / GRAIN).floor() == (b.x / GRAIN).floor());
+    let columns = line.chunk_by(|a, b| (a.x * px / GRAIN).floor() == (b.x * px / GRAIN).floor());
     let outline = columns.flat_map(|column| {
         let extremes = column.iter().position_minmax_by(|a, b| a.y.total_cmp(&b.y)).into_option();
         let (top, bottom) = extremes.unwrap_or_default();
@@ -132,7 +133,7 @@ mod tests {
     const FRAME: Rect = Rect { left: 0.0, top: 0.0, right: 400.0, bottom: 300.0 };
 
     fn sampled(count: u32, at: impl Fn(f64) -> (f64, f64)) -> Vec<Point> {
-        (0..count).map(f64::from).map(|step| Point { x: at(step).0, y: at(step).1, step }).collect()
+        (0..count).map(f64::from).map(|step| Point { step, ..point(at(step).0, at(step).1) }).collect()
     }
 
     #[test]

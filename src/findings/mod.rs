@@ -1,19 +1,22 @@
 //! What every experiment returns: values, tables, plots and images, as plain data.
 
+mod column;
 mod experiment;
+mod layer;
 mod look_up;
 mod path;
 mod plot;
-mod validate;
 mod value;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+pub use column::{Bins, Column, Paint, Series};
 pub use experiment::{Experiment, Parameter, Refusal};
+pub use layer::{Color, Dash, Layer, MarkKind, Marker};
 pub use path::{Step, ValuePath};
-pub use plot::{Axis, Color, Dash, Layer, Legend, Mark, Marker, Plot, Scale, Series};
+pub use plot::{Axis, Legend, Plot, Scale, Viewpoint};
 pub use value::{Value, Values};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -2,15 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Coordinates along one axis. `None` is an intended gap; NaN and infinity are gaps that earn a warning.
-pub type Series = Vec<Option<f64>>;
+use super::{Column, Layer};
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
-}
-
-fn series<T: Into<Option<f64>>>(values: impl IntoIterator<Item = T>) -> Series {
-    values.into_iter().map(Into::into).collect()
 }
 
 /// Either axes with layers, or `panels` side by side. Titles and labels may hold `$math$`.
@@ -23,7 +18,7 @@ pub struct Plot {
     pub x: Axis,
     #[serde(skip_serializing_if = "is_default")]
     pub y: Axis,
-    /// The colour scale of a heat map.
+    /// The colour scale, or in three dimensions the upright axis.
     #[serde(skip_serializing_if = "is_default")]
     pub z: Axis,
     /// One unit is as long across as it is up.
@@ -31,6 +26,12 @@ pub struct Plot {
     pub equal_aspect: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub legend: Legend,
+    /// From where a plot in three dimensions is seen.
+    #[serde(skip_serializing_if = "is_default")]
+    pub view: Option<Viewpoint>,
+    /// A slider is meant to push curves out of the frame.
+    #[serde(skip_serializing_if = "is_default")]
+    pub may_overflow: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub layers: Vec<Layer>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -56,6 +57,10 @@ impl Plot {
 
     pub fn equal_aspect(self) -> Self {
         Self { equal_aspect: true, ..self }
+    }
+
+    pub fn may_overflow(self) -> Self {
+        Self { may_overflow: true, ..self }
     }
 
     pub fn legend(self, legend: Legend) -> Self {
@@ -85,10 +90,10 @@ pub struct Axis {
     #[serde(skip_serializing_if = "is_default")]
     pub scale: Scale,
     #[serde(skip_serializing_if = "is_default")]
-    pub range: Option<[f64; 2]>,
-    /// Tick positions, when the round ones chosen automatically will not do.
+    pub range: Option<Column>,
+    /// Tick positions, when the round ones chosen automatically will not do; or the order of categories.
     #[serde(skip_serializing_if = "is_default")]
-    pub ticks: Option<Vec<f64>>,
+    pub ticks: Option<Column>,
     /// No line, ticks or label: for a diagram such as a simplex.
     #[serde(skip_serializing_if = "is_default")]
     pub hidden: bool,
@@ -108,7 +113,15 @@ impl Axis {
     }
 
     pub fn range(self, from: f64, to: f64) -> Self {
-        Self { range: Some([from, to]), ..self }
+        Self { range: Some(Column::of([from, to])), ..self }
+    }
+
+    /// The length of a range of numbers.
+    pub fn span(&self) -> Option<f64> {
+        match self.range.as_ref()?.numbers()? {
+            &[from, to] => Some((to? - from?).abs()),
+            _ => None,
+        }
     }
 }
 
@@ -118,6 +131,24 @@ pub enum Scale {
     #[default]
     Linear,
     Log,
+    /// Evenly spaced names, even where they look like numbers or dates.
+    Category,
+}
+
+/// In degrees, as matplotlib counts them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Viewpoint {
+    /// Round the z axis, from the x axis towards the y axis.
+    pub azimuth: f64,
+    /// Above the plane of x and y.
+    pub elevation: f64,
+}
+
+impl Default for Viewpoint {
+    fn default() -> Self {
+        Self { azimuth: -60.0, elevation: 30.0 }
+    }
 }
 
 /// Where the labels of layers go.
@@ -129,197 +160,4 @@ pub enum Legend {
     Auto,
     Above,
     None,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Mark {
-    /// Joins the points (`x`, `y`).
-    #[default]
-    Line,
-    /// A marker at each (`x`, `y`), with an error bar if `low` and `high` are given.
-    Points,
-    /// From the first (`x`, `y`) to the second, from the third to the fourth, and so on.
-    Arrow,
-    /// Fills between `low` and `high` over `x`.
-    Band,
-    /// A vertical line at each `x` and a horizontal one at each `y`.
-    Rule,
-    /// Writes `text` near (`x`, `y`).
-    Text,
-    /// Level curves of `z[row][column]`, given at (`x[column]`, `y[row]`).
-    Contour,
-    /// Colours the same kind of grid.
-    #[serde(alias = "heat_map", alias = "heat map", alias = "heat-map")]
-    Heatmap,
-}
-
-/// The palette. Each colour has a light and a dark shade, and they stay distinct under colour blindness.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Color {
-    Blue,
-    Orange,
-    Green,
-    Purple,
-    Red,
-    Sky,
-    #[serde(alias = "gray")]
-    Grey,
-    /// The colour of the text.
-    #[serde(alias = "black")]
-    Ink,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[expect(clippy::enum_variant_names, reason = "dash-dot is the usual name")]
-pub enum Dash {
-    Solid,
-    Dashed,
-    Dotted,
-    DashDot,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Marker {
-    Circle,
-    Square,
-    Triangle,
-    Diamond,
-    Cross,
-    Star,
-    Ring,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Layer {
-    pub mark: Mark,
-    /// The legend entry.
-    #[serde(skip_serializing_if = "is_default")]
-    pub label: Option<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub x: Series,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub y: Series,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub low: Series,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub high: Series,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub z: Vec<Series>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub levels: Vec<f64>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub text: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub color: Option<Color>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub dash: Option<Dash>,
-    /// On a line, a small marker at each point that the eye can tell from the last.
-    #[serde(skip_serializing_if = "is_default")]
-    pub marker: Option<Marker>,
-    /// Drawn thin and pale, as background to the other layers.
-    #[serde(skip_serializing_if = "is_default")]
-    pub faint: bool,
-    /// The reader may play this line point by point.
-    #[serde(skip_serializing_if = "is_default")]
-    pub play: bool,
-    /// The step number of each point of a played line, when they are not 0, 1, 2, ….
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub steps: Vec<u64>,
-}
-
-impl Layer {
-    fn through<Y: Into<Option<f64>>>(mark: Mark, points: impl IntoIterator<Item = (f64, Y)>) -> Self {
-        let (x, y) = points.into_iter().map(|(x, y)| (Some(x), y.into())).unzip();
-        Self { mark, x, y, ..Self::default() }
-    }
-
-    fn grid(mark: Mark, x: &[f64], y: &[f64], height: impl Fn(f64, f64) -> Option<f64>) -> Self {
-        let z = y.iter().map(|&y| x.iter().map(|&x| height(x, y)).collect()).collect();
-        Self { mark, x: series(x.iter().copied()), y: series(y.iter().copied()), z, ..Self::default() }
-    }
-
-    pub fn line<Y: Into<Option<f64>>>(points: impl IntoIterator<Item = (f64, Y)>) -> Self {
-        Self::through(Mark::Line, points)
-    }
-
-    pub fn points<Y: Into<Option<f64>>>(points: impl IntoIterator<Item = (f64, Y)>) -> Self {
-        Self::through(Mark::Points, points)
-    }
-
-    pub fn arrow(from: (f64, f64), to: (f64, f64)) -> Self {
-        Self::through(Mark::Arrow, [from, to])
-    }
-
-    /// A band through (x, low, high).
-    pub fn band(spans: impl IntoIterator<Item = (f64, f64, f64)>) -> Self {
-        let (x, low, high) = spans.into_iter().map(|(x, low, high)| (Some(x), Some(low), Some(high))).collect();
-        Self { mark: Mark::Band, x, low, high, ..Self::default() }
-    }
-
-    pub fn vertical_rule(x: f64) -> Self {
-        Self { mark: Mark::Rule, x: series([x]), ..Self::default() }
-    }
-
-    pub fn horizontal_rule(y: f64) -> Self {
-        Self { mark: Mark::Rule, y: series([y]), ..Self::default() }
-    }
-
-    pub fn text(at: (f64, f64), text: impl Into<String>) -> Self {
-        Self { text: Some(text.into()), ..Self::through(Mark::Text, [at]) }
-    }
-
-    #[cfg(test)]
-    pub fn contour(x: &[f64], y: &[f64], levels: Vec<f64>, height: impl Fn(f64, f64) -> f64) -> Self {
-        Self { levels, ..Self::grid(Mark::Contour, x, y, |x, y| Some(height(x, y))) }
-    }
-
-    pub fn heatmap(x: &[f64], y: &[f64], height: impl Fn(f64, f64) -> Option<f64>) -> Self {
-        Self::grid(Mark::Heatmap, x, y, height)
-    }
-
-    /// Whether it has heights on a grid, which cover the whole frame.
-    pub fn is_grid(&self) -> bool {
-        matches!(self.mark, Mark::Contour | Mark::Heatmap)
-    }
-
-    /// The step number of a played line's point.
-    pub fn step(&self, index: usize) -> u64 {
-        self.steps.get(index).copied().unwrap_or(index as u64)
-    }
-
-    /// Adds an error bar (low, high) to each point.
-    pub fn error_bars(self, bars: impl IntoIterator<Item = (f64, f64)>) -> Self {
-        let (low, high) = bars.into_iter().map(|(low, high)| (Some(low), Some(high))).unzip();
-        Self { low, high, ..self }
-    }
-
-    pub fn label(self, label: impl Into<String>) -> Self {
-        Self { label: Some(label.into()), ..self }
-    }
-
-    pub fn color(self, color: Color) -> Self {
-        Self { color: Some(color), ..self }
-    }
-
-    pub fn dash(self, dash: Dash) -> Self {
-        Self { dash: Some(dash), ..self }
-    }
-
-    pub fn marker(self, marker: Marker) -> Self {
-        Self { marker: Some(marker), ..self }
-    }
-
-    pub fn faint(self) -> Self {
-        Self { faint: true, ..self }
-    }
-
-    /// Lets the reader play the line; `steps` numbers its points.
-    pub fn played(self, steps: impl IntoIterator<Item = u64>) -> Self {
-        Self { play: true, steps: steps.into_iter().collect(), ..self }
-    }
 }

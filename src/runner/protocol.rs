@@ -198,7 +198,7 @@ mod tests {
         let (rounded, fraction) = (1.5511210043330986e25, 0.15511210043330986);
         let expected = [i64::MAX.into(), 2_f64.powi(64).into(), FACTORIAL_25.into(), rounded.into(), fraction.into()];
         assert_eq!(held.values["a"], Value::List(expected.into()));
-        assert_eq!(held.plots["p"].layers[0].y, [Some(rounded)]);
+        assert_eq!(held.plots["p"].layers[0].y.numbers().unwrap(), [Some(rounded)]);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 use super::schedule::Printed;
 use super::*;
-use crate::findings::{ImageFormat, Value};
+use crate::findings::{Column, ImageFormat, Value};
 use crate::progress::Progress;
 use crate::project::tests::Folder;
 
@@ -252,8 +252,8 @@ fn a_column_is_found_in_any_case_if_only_one_matches() {
             with_runner(&folder, |_, printed| Some(printed.findings.get("a")?.plots["p"].layers[0].x.clone()));
         x.ok_or(said)
     };
-    assert_eq!(x("TIME,u\n1,2"), Ok(vec![Some(1.0)]));
-    assert_eq!(x("TIME,time,u\n1,5,2"), Ok(vec![Some(5.0)]));
+    assert_eq!(x("TIME,u\n1,2"), Ok(Column::of([1.0])));
+    assert_eq!(x("TIME,time,u\n1,5,2"), Ok(Column::of([5.0])));
     assert!(x("TIME,Time,u\n1,5,2").unwrap_err().contains("there is no column `time`"));
 }
 

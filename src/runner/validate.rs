@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::figure;
 use crate::findings::{Findings, Table, Value};
 use crate::project::Run;
 use crate::source::{Error, Result, all};
@@ -30,7 +31,7 @@ pub fn findings(findings: &Findings) -> Result<()> {
         table(name, rows)?;
     }
     plots.iter().try_for_each(|(name, plot)| {
-        plot.validate().map_err(|(path, cause)| fault(format_args!("plots.{name}.{path}"), cause))
+        figure::validate(plot).map_err(|(path, cause)| fault(format_args!("plots.{name}.{path}"), cause))
     })
 }
 

@@ -136,7 +136,7 @@ fn columns_are_plotted_with_no_script() {
 #[test]
 fn a_fault_in_such_a_plot_is_shown_at_its_key() {
     lab("x = 'time'\ny = 'tmp'").exits(2, &["companion.toml:7:5", "did you mean `temp`?"]);
-    lab("x = 'time'\ny = 'note'").exits(2, &["companion.toml:7:5", "\"lid on\", which is not a number"]);
+    lab("x = 'time'\ny = 'note'").exits(2, &["companion.toml:7:5", "column `note` holds text"]);
     lab("x = 'time'\ny = 'temp'\nmark = 'point'").exits(2, &["companion.toml:8:1", "did you mean `points`?"]);
     lab("layers = [{ x = 'time', y = 'temp', colour = 'red' }]").exits(2, &["companion.toml:6:37", "`color`?"]);
     lab("layers = [{ x = 'time', y = [1] }]").exits(2, &["companion.toml:6:25", "its length is 1"]);

@@ -10,7 +10,7 @@ use crate::document::table::Cell;
 use crate::document::tree::{Block, Content, Figure, GridCell, Inline, Picture, PlotView, plain_text};
 use crate::document::{Materials, Table};
 use crate::figure::COLUMN_WIDTH;
-use crate::findings::{Axis, Plot};
+use crate::findings::Plot;
 use crate::fonts::{self, Face};
 use crate::project::{Control, ControlKind};
 
@@ -87,8 +87,7 @@ pub fn code_line(line: &str, width: f64) -> f64 {
 
 /// Whether a panel is true to scale and wider than it is high, so that it needs width rather than height.
 pub fn is_flat(panel: &Plot) -> bool {
-    let length = |axis: &Axis| axis.range.map(|[from, to]| (to - from).abs());
-    panel.equal_aspect && length(&panel.x).zip(length(&panel.y)).is_some_and(|(across, up)| across > 1.4 * up)
+    panel.equal_aspect && panel.x.span().zip(panel.y.span()).is_some_and(|(across, up)| across > 1.4 * up)
 }
 
 pub fn cell_width(cell: &GridCell, count: usize, width: f64) -> f64 {

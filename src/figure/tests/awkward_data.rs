@@ -53,7 +53,7 @@ fn data_without_extent_or_with_too_much_gets_labelled_axes() {
 fn whole_steps_get_whole_ticks() {
     let steps = Layer::line([(0.0, 0.5), (1.0, 0.2), (2.0, 0.1)]);
     let panel = &draw(&Plot::new(Axis::linear("step"), Axis::hidden()).layer(steps)).panels[0];
-    assert_eq!(words(&panel.parts[0]).into_iter().map(|(numeral, _)| numeral).collect::<Vec<_>>(), ["0", "1", "2"]);
+    assert_eq!(numerals(panel), ["0", "1", "2"]);
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn a_heat_map_fills_its_cells_and_leaves_nulls_blank() {
     let heights = |x: f64, y: f64| (x + y < 4.0).then_some(x);
     let panel = &draw(&Plot::default().layer(Layer::heatmap(&[1.0, 2.0], &[1.0, 2.0], heights))).panels[0];
     let part = &panel.parts[FIRST_LAYER];
-    assert!(part.contains("#440154") && part.contains("#fde725"), "{part}");
+    assert!(part.contains("#440154") && part.contains("#fee825"), "{part}");
     let [lowest, highest] = &percents(panel, 0)[..] else { panic!("{part}") };
     assert!(lowest.contains(&(50, 50)) && lowest.contains(&(0, 100)) && !lowest.contains(&(100, 100)), "{lowest:?}");
     assert!([(50, 0), (100, 0), (100, 50), (50, 50)].iter().all(|corner| highest.contains(corner)), "{highest:?}");
@@ -107,6 +107,18 @@ fn a_played_line_tells_the_step_of_each_point_and_marker() {
     for attribute in [r#"last-step="20""#, r#"data-steps="0 0.5 1 0.5 8 10""#, r#"marker-steps="0 2 8 10""#] {
         assert!(part.contains(attribute), "{part}");
     }
+}
+
+#[test]
+fn a_range_that_leaves_out_all_the_data_is_pointed_out() {
+    let advice =
+        |layer: Layer| draw(&window(1.0, 1.0).layers([layer, Layer::horizontal_rule(0.5)])).panels.remove(0).advice;
+    let expected = "none of the data is in the frame: `y.range` is from 0.0 to 1.0, but there is y = 7.0";
+    assert_eq!(advice(Layer::line([(0.0, 7.0), (1.0, 8.0)])), [expected]);
+    assert_eq!(advice(Layer::band([(0.0, 7.0, 8.0), (1.0, 7.0, 8.0)])), [expected]);
+    assert!(advice(Layer::heatmap(&[5.0, 6.0], &[0.0, 1.0], |x, _| Some(x)))[0].contains("`x.range`"));
+    assert!(advice(Layer::line([(-1.0, -1.0), (2.0, 2.0)])).is_empty());
+    assert!(advice(Layer::line::<f64>([])).is_empty());
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::figure::{COLUMN_WIDTH, multiples};
-use crate::findings::Layer;
+use crate::findings::{Column, Layer};
 
 fn growth(rate: f64) -> Plot {
     let curve = Layer::line((0..=1000).map(|step| (f64::from(step), libm::exp(rate * f64::from(step)))));
@@ -15,6 +15,62 @@ fn a_diverging_frame_leaves_the_picture_and_changes_only_its_own_part() {
     let same = printed.panels[0].parts.iter().zip(&diverging.panels[0].parts).map(|(a, b)| a == b);
     assert_eq!(same.collect::<Vec<_>>(), [true, true, false, true]);
     assert_eq!(percents(&diverging.panels[0], 0), [[(0, 95), (0, 100)]]);
+}
+
+#[test]
+fn a_frame_names_the_curves_that_it_pushes_out_unless_they_may_go() {
+    let pushed_out = |frame: Plot| draw_on(&growth(-0.01), &frame).panels.remove(0).pushed_out;
+    assert_eq!(pushed_out(growth(0.5)), ["descent"]);
+    assert!(pushed_out(growth(-0.5)).is_empty() && pushed_out(growth(0.5).may_overflow()).is_empty());
+    let zoomed = window(100.0, 1.0).layers(growth(-0.01).layers);
+    assert!(draw(&zoomed).panels[0].pushed_out.is_empty());
+}
+
+#[test]
+fn a_graph_against_the_steps_of_a_path_plays_with_it() {
+    let beside = |last: f64, x: Axis| {
+        let path = window(1.0, 1.0).layer(Layer::line([(0.0, 0.0), (1.0, 1.0)]).played([0, 40]));
+        let graph = Plot::new(x, Axis::linear("")).layer(Layer::line([(1.0, 1.0), (10.0, 3.0), (last, 2.0)]));
+        draw(&Plot::side_by_side([path, graph])).panels.remove(1).parts.remove(FIRST_LAYER)
+    };
+    let played = beside(40.0, Axis::linear("step"));
+    assert!(played.contains(r#"data-last-step="40""#) && played.contains(r#"data-step-span="1 40""#), "{played}");
+    assert!(beside(40.0, Axis::linear("step").range(0.0, 25.0)).contains(r#"data-step-span="1 25""#));
+    assert!(beside(40.0, Axis::log("step")).contains(r#"data-steps="1 9 30""#));
+    assert!(!beside(41.0, Axis::linear("size")).contains("data-"));
+}
+
+#[test]
+fn categories_hold_still_unless_a_frame_has_new_ones() {
+    let bars = |names: &[&str]| {
+        plot(json!({"layers": [{"mark": "bars", "x": names, "y": vec![1; names.len()]}], "y": {"hidden": true}}))
+    };
+    let on_printed = |names: &[&str]| numerals(&draw_on(&bars(&["a", "b", "c"]), &bars(names)).panels[0]);
+    assert_eq!(on_printed(&["c", "a"]), ["a", "b", "c"]);
+    assert_eq!(on_printed(&[]), ["a", "b", "c"]);
+    assert_eq!(on_printed(&["d", "a"]), ["d", "a"]);
+    let refusal = Layout::of(&bars(&["a"]), &typesetter()).unwrap().draw(&growth(0.0), &typesetter()).unwrap_err();
+    assert!(refusal.message().contains("at the printed setting it holds categories"), "{refusal}");
+}
+
+#[test]
+fn a_number_as_a_colour_keeps_its_colour_in_every_frame_and_is_ordered_in_grey() {
+    let family = |values: &[f64]| {
+        plot(
+            json!({"layers": values.iter().map(|it| json!({"x": [0, 1], "y": [0, it], "color": it})).collect::<Vec<_>>()}),
+        )
+    };
+    let greys = |frame: &[f64]| {
+        let drawing = draw_on(&family(&[1.0, 2.0, 3.0]), &family(frame));
+        let grey = |part: &String| {
+            let hex = &part[part.find("color=\"#").unwrap() + 8..];
+            (0..3).map(|at| [30, 59, 11][at] * u32::from_str_radix(&hex[2 * at..2 * at + 2], 16).unwrap() / 100).sum()
+        };
+        drawing.panels[0].parts[FIRST_LAYER..][..frame.len()].iter().map(grey).collect::<Vec<u32>>()
+    };
+    let [low, middle, high] = greys(&[1.0, 2.0, 3.0])[..] else { panic!() };
+    assert!(low + 40 < middle && middle + 40 < high, "{low} {middle} {high}");
+    assert_eq!(greys(&[2.0, 9.0]), [middle, high]);
 }
 
 #[test]
@@ -50,7 +106,9 @@ fn a_frame_that_cannot_go_on_the_printed_axes_is_refused() {
     let refusal = |plot: Plot| layout.draw(&plot, &typesetter()).unwrap_err().message().to_owned();
     assert!(refusal(Plot::side_by_side([growth(0.0), growth(0.0)])).contains("number of panels is 2"));
     assert!(refusal(Plot::default().layer(Layer::heatmap(&[1.0], &[1.0], |x, _| Some(x)))).contains("no colour scale"));
-    assert!(refusal(Plot::default().layer(Layer { x: vec![None], ..Layer::default() })).contains("`layers[0].y`"));
+    assert!(
+        refusal(Plot::default().layer(Layer { x: Column::of([None]), ..Layer::default() })).contains("`layers[0].y`")
+    );
 }
 
 #[test]

@@ -1,13 +1,19 @@
 //! Whole figures, judged by reading their SVG back.
 
 mod awkward_data;
+mod counting;
+mod faults;
 mod frames;
+mod grids;
 mod odd_plots;
 mod placement;
+mod plotters_limits;
+
+use serde_json::json;
 
 use super::drawing::Panel;
 use super::geometry::{Point, Rect, point};
-use super::pen::UNITS_PER_PX;
+use super::path::UNITS_PER_PX;
 use super::{Drawing, Layout};
 use crate::findings::{Axis, Plot};
 use crate::math::Typesetter;
@@ -25,6 +31,10 @@ fn draw_on(printed: &Plot, frame: &Plot) -> Drawing {
 
 fn draw(plot: &Plot) -> Drawing {
     draw_on(plot, plot)
+}
+
+fn plot(json: serde_json::Value) -> Plot {
+    serde_json::from_value(json).unwrap()
 }
 
 fn window(width: f64, height: f64) -> Plot {
@@ -79,7 +89,11 @@ fn frame(panel: &Panel) -> Rect {
     let xml = roxmltree::Document::parse(&panel.parts[0]).unwrap();
     let axis = xml.descendants().find(|node| node.attribute("class") == Some("tint-axis")).unwrap();
     let lines = subpaths(axis.attribute("d").unwrap());
-    Rect { left: lines[0][0].x, bottom: lines[0][0].y, right: lines[0][1].x, top: lines[1][1].y }
+    let [across, up] = [|way: Point| way.x.abs(), |way: Point| way.y.abs()].map(|length| {
+        let ways = lines.iter().map(|line| (line, length(line[1].moved(-line[0].x, -line[0].y)).round()));
+        ways.rev().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap().0
+    });
+    Rect { left: across[0].x, bottom: across[0].y, right: across[1].x, top: up[0].y.min(up[1].y) }
 }
 
 /// The subpaths of a layer in hundredths of the frame, from its bottom left.
@@ -90,6 +104,11 @@ fn percents(panel: &Panel, layer: usize) -> Vec<Vec<(i32, i32)>> {
         ((100.0 * across).round() as i32, (100.0 * up).round() as i32)
     };
     shapes(&panel.parts[FIRST_LAYER + layer]).iter().map(|shape| shape.iter().map(percent).collect()).collect()
+}
+
+/// The labels of the ticks.
+fn numerals(panel: &Panel) -> Vec<String> {
+    words(&panel.parts[0]).into_iter().map(|(numeral, _)| numeral).collect()
 }
 
 #[test]

@@ -16,8 +16,7 @@ fn equal_aspect_gives_the_frame_the_shape_of_the_window() {
 #[test]
 fn equal_aspect_spaces_ticks_alike_on_both_axes() {
     let drawing = draw(&Plot::side_by_side(vec![window(9.0, 9.0).equal_aspect(); 2]));
-    let numerals: Vec<_> = words(&drawing.panels[0].parts[0]).into_iter().map(|(numeral, _)| numeral).collect();
-    assert_eq!(numerals.concat(), "0123456789".repeat(2));
+    assert_eq!(numerals(&drawing.panels[0]).concat(), "0123456789".repeat(2));
 }
 
 #[test]

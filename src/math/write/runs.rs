@@ -4,8 +4,8 @@ use super::line::Piece;
 use super::spacing_accent;
 use crate::fonts::{self, Face};
 
-const SCRIPT_SIZE: f64 = 0.75;
-const SMALLEST_SIZE: f64 = 0.55;
+const SCRIPT_SIZE: f64 = 0.8;
+const SMALLEST_SIZE: f64 = 0.66;
 const SUPERSCRIPT_RISE: f64 = 0.38;
 const SUBSCRIPT_DROP: f64 = 0.18;
 /// A subscript drops further under a superscript.

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8};
 
+pub use self::cells::is_missing;
 use crate::findings::{Findings, Table, Value, Values};
 use crate::project::Dialect;
 use crate::source::{Error, Result, Source};
