@@ -266,7 +266,8 @@ impl Preset {
         let mut moves = Vec::new();
         for (index, (Slider { path, .. }, control)) in sliders.iter().zip(controls).enumerate() {
             let printed = value_at(path, &setting.values);
-            if all.iter().any(|preset| !value_at(path, &preset.params).same_as(printed)) {
+            // A button that says "printed" means all of that setting.
+            if self.name == "printed" || all.iter().any(|preset| !value_at(path, &preset.params).same_as(printed)) {
                 moves.push((index + 1, position(&control.stops, value_at(path, &self.params))));
                 assign(&mut params, path, printed);
             }

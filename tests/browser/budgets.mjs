@@ -1,56 +1,27 @@
-// Prints each chapter's size, requests and redraw times against their budgets: node tests/browser/budgets.mjs
+// Prints each chapter's size, requests and redraw times against their budgets: node tests/browser/budgets.mjs [--busy]
+//
+// With --busy every core is kept at work meanwhile, which should leave the times as they are.
 
 import { statSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { basename } from "node:path";
+import { Worker } from "node:worker_threads";
 
 import { median, report } from "./measures.mjs";
 import { chapterPages } from "./reader.mjs";
+import { timeRedraws } from "./redraws.mjs";
 import { launchChromium, openPage } from "./support.mjs";
 
 const BUDGETS = { megabytes: 4, requests: 0, milliseconds: 16 };
-/** A move's time is the median of this many, so that the worst is the worst frame and not the machine's worst moment. */
-const REPEATS = 3;
 
-/**
- * Runs in the page, and takes each slider through all its stops. A move costs its handler with a forced layout, and the
- * painting in the next frame, up to the hand-over to the compositor. The wait for that frame does not count.
- */
-async function timeMoves(repeats) {
-  const paint = () =>
-    new Promise((resolve) => {
-      requestAnimationFrame(() => {
-        const [start, { port1, port2 }] = [performance.now(), new MessageChannel()];
-        port1.onmessage = () => resolve(performance.now() - start);
-        port2.postMessage(null);
-      });
-    });
-  const move = async (slider, stop) => {
-    const start = performance.now();
-    slider.value = stop;
-    slider.dispatchEvent(new Event("input", { bubbles: true }));
-    document.body.getBoundingClientRect();
-    return performance.now() - start + (await paint());
-  };
-  const moves = [];
-  for (const slider of document.querySelectorAll('.control [type="range"]')) {
-    const [exhibit, { name, stops }] = [slider.closest(".exhibit"), slider.closest(".control").dataset];
-    exhibit.scrollIntoView();
-    await paint();
-    const times = Array.from({ length: Number(stops) }, () => []);
-    for (let round = 0; round < repeats; round++) {
-      for (const [stop, samples] of times.entries()) samples.push(await move(slider, stop));
-    }
-    moves.push(...times.map((samples) => ({ where: `${exhibit.dataset.run}, ${name}`, samples })));
-    exhibit.querySelector(".reset").click();
-  }
-  return moves;
-}
+const hogs = process.argv.includes("--busy") ? 2 * availableParallelism() : 0;
+for (let count = 0; count < hogs; count++) new Worker("for (;;);", { eval: true }).unref();
 
 const browser = await launchChromium();
 for (const file of chapterPages()) {
   const { page, requests } = await openPage(browser, file);
-  const moves = (await page.evaluate(timeMoves, REPEATS)).map(({ where, samples }) => ({ where, time: median(samples) }));
-  const worst = moves.reduce((worst, move) => (move.time > worst.time ? move : worst));
+  const moves = await timeRedraws(page);
+  const worst = moves.at(-1);
   console.log(basename(file));
   report("size", statSync(file).size / 1e6, 2, "MB", BUDGETS.megabytes);
   report("requests", requests.length, 0, "", BUDGETS.requests);

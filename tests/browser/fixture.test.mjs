@@ -73,6 +73,10 @@ pageTest("the lit preset is the one that the figure shows", async (page) => {
   assert.deepEqual(await state(), ["flat", undefined, true]);
   await slope(page).press("ArrowRight");
   assert.deepEqual(await state(), ["printed", undefined, false]);
+  await page.locator("#fig-ramp").getByRole("checkbox").click();
+  assert.deepEqual(await state(), [undefined, undefined, true]);
+  await page.locator("#fig-ramp").getByRole("radio", { name: "printed" }).click();
+  assert.deepEqual(await state(), ["printed", undefined, false]);
   await slope(page).press("ArrowRight");
   assert.deepEqual(await state(), [undefined, undefined, true]);
   await page.locator("#fig-ramp").getByRole("radio", { name: "high" }).click();

@@ -27,7 +27,7 @@ pub(super) fn asked(run: &Run, attributes: &Attributes, materials: &Materials) -
 
 fn frame(run: &Run, setting: &str, materials: &Materials, span: &Span) -> Result<Setting> {
     let mut stops: Vec<usize> = run.controls.iter().map(|control| control.printed).collect();
-    let mut titles = Vec::new();
+    let (mut titles, mut named) = (Vec::new(), Vec::new());
     for assignment in setting.split(',') {
         let (name, value) =
             assignment.split_once('=').ok_or_else(|| span.error("settings look like `eta=0.6; eta=1.5, kappa=10`"))?;
@@ -42,7 +42,8 @@ fn frame(run: &Run, setting: &str, materials: &Materials, span: &Span) -> Result
             span.error(format!("`{name}` has no stop at {value}")).note(format!("its stops are {known}"))
         })?;
         let stop = &control.stops[stops[index]];
-        stop.moves.iter().for_each(|&(other, stop)| stops[other] = stop);
+        stop.moves.iter().filter(|(other, _)| !named.contains(other)).for_each(|&(other, stop)| stops[other] = stop);
+        named.push(index);
         titles.push(title(control, stop, materials));
     }
     Ok((titles.join(", "), frame_at(&run.controls, stops)))
