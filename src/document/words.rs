@@ -112,8 +112,18 @@ impl Words {
 #[test]
 fn every_language_has_every_word_and_a_font_for_it() {
     let languages: BTreeMap<String, BTreeMap<String, String>> = toml::from_str(include_str!("words.toml")).unwrap();
+    let spelt_alike = |language: &str| match language {
+        "de" => "Listing Lemma Proposition Definition Pause Code",
+        "fr" => {
+            "Listing Section Figure Solution Solutions Proposition Conjecture Note Important Source page Pause Code"
+        }
+        _ => "",
+    };
     for (language, words) in &languages {
         assert!(words.keys().eq(languages["en"].keys()), "{language}");
+        let untranslated = words.iter().filter(|(key, word)| language != "en" && languages["en"][*key] == **word);
+        let untranslated = untranslated.filter(|(_, word)| !spelt_alike(language).split(' ').any(|it| it == *word));
+        assert_eq!(untranslated.collect::<Vec<_>>(), [], "{language}");
         assert!(words.values().flat_map(|word| word.chars()).all(crate::fonts::covers), "{language}");
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A project's file may be older than this program, so the built-in one supplies whatever it lacks.
 
+mod comments;
 mod css;
 
 use std::collections::BTreeMap;
@@ -103,12 +104,13 @@ impl Theme {
 impl Look {
     /// `replaced` is the built-in text, if `file` is the project's.
     fn add(&mut self, name: &str, file: &Arc<Source>, replaced: Option<&str>) {
+        let code = || if replaced.is_some() { file.text.to_string() } else { comments::without_comments(&file.text) };
         match (name.rsplit('.').next(), replaced) {
             (Some("css"), _) => {
                 let lacking = replaced.map(|built_in| css::lacking(built_in, &file.text)).unwrap_or_default();
-                self.styles += &format!("{}\n{lacking}", file.text);
+                self.styles += &format!("{}\n{lacking}", code());
             }
-            (Some("js"), _) => self.scripts += &format!("{}\n", file.text),
+            (Some("js"), _) => self.scripts += &format!("{}\n", code()),
             (Some("typ"), None) => self.typst.push((name.to_owned(), Arc::clone(file))),
             (Some("typ"), Some(built_in)) => {
                 let own = format!("own-{name}");

@@ -37,14 +37,6 @@ function setUpContents() {
   const fold = () => all(".contents details").forEach((list) => list.toggleAttribute("open", hasSidebar.matches));
   hasSidebar.addEventListener("change", fold);
   fold();
-  // Without a sidebar the list lies over the text, until a link is chosen or the reader turns elsewhere.
-  document.addEventListener("click", ({ target }) => {
-    if (!hasSidebar.matches && !(/** @type {Element} */ (target).closest(".contents summary"))) fold();
-  });
-  document.addEventListener("keydown", ({ key }) => key === "Escape" && !hasSidebar.matches && fold());
-  all(".contents").forEach((list) => list.addEventListener("focusout", ({ relatedTarget: next }) => {
-    if (!hasSidebar.matches && next instanceof Node && !list.contains(next)) fold();
-  }));
   const links = all('.contents a[href^="#"]');
   const headings = links.map((link) => document.getElementById(link.getAttribute("href")?.slice(1) ?? ""));
   const markCurrent = () => {

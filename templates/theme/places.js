@@ -1,4 +1,4 @@
-// What a reader can come back to, or send: the boxes that are unfolded, and a link to each heading.
+// Finding a place, and coming back to it: the boxes that are unfolded, a link to each heading, and the contents' bar.
 
 /** The address lists the folds that differ from the page as it came: `?open=exr-best.1&shut=aside`. */
 function keepFoldsInAddress() {
@@ -34,5 +34,16 @@ function addHeadingLinks() {
   }
 }
 
+/** Opened from their bar, the contents lie over the text until a link is chosen or the reader turns elsewhere. */
+function closeContentsAfterUse() {
+  for (const contents of all(".contents")) {
+    const close = () => getComputedStyle(contents).position === "sticky" && contents.querySelector("details")?.removeAttribute("open");
+    document.addEventListener("click", ({ target }) => /** @type {Element} */ (target).closest(".contents summary") || close());
+    document.addEventListener("keydown", ({ key }) => key === "Escape" && close());
+    document.addEventListener("focusin", ({ target }) => contents.contains(/** @type {Node} */ (target)) || close());
+  }
+}
+
+closeContentsAfterUse();
 keepFoldsInAddress();
 addHeadingLinks();

@@ -128,6 +128,9 @@ for (const file of [DECK, ...chapterPages().map((chapter) => join(ROOT, "report/
   deckTest(`${basename(file)}: nothing overflows, and axe-core finds nothing serious`, async (page) => {
     assert.deepEqual(await page.evaluate(overflowing), []);
     await goTo(page, await page.locator(".slide:has(.control) figure").first().getAttribute("id"));
+    // The buttons fade when the pointer rests, unless it rests on them.
+    await page.locator(".deck-buttons").hover();
+    await page.waitForFunction(() => getComputedStyle(document.querySelector(".deck-buttons")).opacity === "1");
     assert.deepEqual(await accessibilityFaults(page), []);
   }, {}, file);
 }

@@ -72,7 +72,7 @@ fn text_of(page: &str) -> String {
             .collect::<Vec<_>>()
             .join("")
     };
-    each_between(&["style", "script", "code", "svg"].into_iter().fold(page.to_owned(), without), ">", "<")
+    each_between(&["style", "script", "code"].into_iter().fold(page.to_owned(), without), ">", "<")
         .collect::<Vec<_>>()
         .join(" ")
 }
@@ -101,6 +101,8 @@ fn the_decimal_comma_is_in_every_number_that_is_read_and_in_none_that_is_run() {
     // Only the numbers of figures, tables and exercises keep a point.
     let with_point = text.split(|c: char| !c.is_ascii_digit() && c != '.').map(|word| word.trim_matches('.'));
     assert_eq!(with_point.filter(|word| word.contains('.')).collect::<BTreeSet<_>>(), BTreeSet::from(["1.1"]));
+    project.run(&["build", "--format", "pdf"]).succeeds();
+    project.both_show("a", &["Τιμή 3,142 και (1,5; 2,5)", "3,142 + 0,5", "12,12", "3,1 έως 3,2", "0,8"]);
     assert_contains(&project.read("report/numbers.json"), &["\"3.142\""]);
 
     // Nothing drawn with a comma may come back from the cache.

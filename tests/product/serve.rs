@@ -194,3 +194,12 @@ fn the_slides_are_previewed_too() {
     project.edit("one.md", "Why?", "Whence?");
     server.shows("/slides/one%2Ehtml", "Whence?");
 }
+
+#[test]
+fn the_lecture_that_the_pages_link_to_is_served() {
+    let project = project();
+    project.write("companion.toml", format!("lecture = 'talk.pdf'\n{PROJECT}"));
+    project.write("talk.pdf", "%PDF talk");
+    let response = Server::start(&project, &[]).shows("/linked-lecture.pdf", "application/pdf");
+    assert!(response.ends_with("%PDF talk"), "{response}");
+}
