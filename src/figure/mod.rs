@@ -3,6 +3,7 @@
 //! A plot is read into `marks` (`content`), and a `Layout` fixes the `axes` from the printed frame. Each mark of any
 //! frame then draws itself on a plotters `chart`, and what comes out is thinned and written as compact SVG (`sketch`).
 
+mod advice;
 mod axes;
 mod chart;
 mod clock;

@@ -4,6 +4,7 @@ use std::sync::{PoisonError, RwLock};
 
 use itertools::izip;
 
+use super::advice::{dates_as_numbers, out_of_range};
 use super::axes::{Axes, EDGE, Metrics};
 use super::chart::{Chart, View};
 use super::content::{Content, uses_z};
@@ -149,7 +150,9 @@ impl PanelLayout {
             });
             is_on_colors |= matches!(mark, Mark::HeatMap(_) | Mark::Surface(_));
         }
-        let advice = out_of_range(&panel, &view, &layers).into_iter().chain(axes.advice()).collect();
+        let blanks: Vec<_> = layers.iter().map(|layer| layer.is_blank).collect();
+        let advice = [out_of_range(&panel, &view, &blanks), dates_as_numbers(&panel, &view)];
+        let advice = advice.into_iter().flatten().chain(axes.advice()).collect();
         let pushed_out = self.pushed_out(&panel, &layers);
         let axes_part = renamed.as_ref().map_or_else(|| self.axes_part.clone(), Axes::svg);
         let labels = self.labels(&panel, typesetter)?;
@@ -247,26 +250,6 @@ fn sketches(panel: &Content, chart: &Chart) -> Vec<Sketch> {
     let sketch =
         |(mark, look): (&Mark, &Look)| if mark.grid().is_some() { Sketch::default() } else { mark.draw(chart, look) };
     panel.marks.iter().zip(&panel.looks).map(sketch).collect()
-}
-
-/// Tells if a range leaves out all of the data. Rules and texts only annotate it.
-fn out_of_range(panel: &Content, view: &View, layers: &[Painted]) -> Option<String> {
-    let data = || panel.marks.iter().zip(layers).filter(|(mark, _)| !matches!(mark, Mark::Rule(_) | Mark::Text(_)));
-    if !data().all(|(_, layer)| layer.is_blank) {
-        return None;
-    }
-    let places = data().flat_map(|(mark, _)| mark.rows()).map(|row| [row.x, row.y.or(row.low), row.z]);
-    let rulers = [Some(view.x), Some(view.y), view.z.filter(|_| view.viewpoint.is_some())];
-    let mut places = places.flat_map(|places| izip!(["x", "y", "z"], places, rulers, &panel.dimensions));
-    places.find_map(|(name, place, ruler, axis)| {
-        let (place, ruler, [from, to]) = (place?, ruler?, axis.range?.map(|end| axis.domain.text(end)));
-        (ruler.share(place).is_some() && ruler.share_within(place).is_none()).then(|| {
-            let place = axis.domain.text(place);
-            format!(
-                "none of the data is in the frame: `{name}.range` is from {from} to {to}, but there is {name} = {place}"
-            )
-        })
-    })
 }
 
 fn ink(sketches: &[Sketch], looks: &[Look], frame: Rect) -> Raster {

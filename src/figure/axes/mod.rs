@@ -58,7 +58,7 @@ impl Metrics {
             300.0.. => (15.0, 205.0, 270.0),
             _ => (14.0, 140.0, 190.0),
         };
-        Self { width, text, numerals: text - 1.0, frame_height, tallest_frame, tallest_list: 620.0 }
+        Self { width, text, numerals: text - 1.0, frame_height, tallest_frame, tallest_list: 760.0 }
     }
 
     /// The height of the frame of a panel that needs more than the usual.

@@ -73,7 +73,7 @@ pub fn labels_svg(axes: &Axes, mesh: &Mesh, labels: [Label; 3]) -> String {
         let reach = |at: Point| (at.x - middle.x) * aside.x + (at.y - middle.y) * aside.y;
         let outwards = -reach(frame.centre()).signum();
         let beyond = numerals.iter().flat_map(|it| it.corners()).map(|at| outwards * reach(at)).fold(0.0, f64::max);
-        let far = outwards * (beyond + 2.0 + (width * aside.x.abs() + height * aside.y.abs()) / 2.0);
+        let far = outwards * (beyond + 4.0 + (width * aside.x.abs() + height * aside.y.abs()) / 2.0);
         let place = Rect::around(middle.moved(far * aside.x, far * aside.y), width, height).pushed_into(bounds);
         Some(block.svg_turned(place.centre(), Anchor::Middle, if is_turned { 90 } else { 0 }))
     };

@@ -18,6 +18,8 @@ use crate::findings::Bins;
 const MAX_BINS: usize = 10_000;
 /// With no `bins`, there are about √n, but no more than this.
 const MOST_BY_DEFAULT: f64 = 40.0;
+/// In seconds.
+const DAY: f64 = 86_400.0;
 /// Bins at least this many px wide have a line between them.
 const WIDE: f64 = 5.0;
 
@@ -90,7 +92,8 @@ pub fn arrange(mut layers: Vec<&mut Histogram>, axis: &Dimension) {
     let pooled = layers.iter().filter(|layer| layer.edges.is_empty()).flat_map(|layer| layer.samples(axis.is_log));
     let pooled = pooled.collect_vec();
     let ends = pooled.iter().copied().minmax_by(f64::total_cmp).into_option();
-    let is_whole = pooled.iter().all(|sample| sample.fract() == 0.0);
+    let are_whole = |unit: f64| pooled.iter().all(|sample| (sample / unit).fract() == 0.0);
+    let (is_whole, are_days) = (are_whole(1.0), are_whole(DAY));
     let (wanted, is_alone) = (((pooled.len() / layers.len().max(1)) as f64).sqrt(), layers.len() == 1);
     for layer in &mut layers {
         if let (true, Some((least, most))) = (layer.edges.is_empty(), ends) {
@@ -98,6 +101,9 @@ pub fn arrange(mut layers: Vec<&mut Histogram>, axis: &Dimension) {
                 (Some(count), _) => even_edges([least, most], count, axis.is_log),
                 (None, Domain::Categories { names, .. }) => (0..=names.len()).map(|edge| edge as f64 - 0.5).collect(),
                 (None, Domain::Numbers) if !axis.is_log => round_edges([least, most], wanted, is_whole),
+                (None, Domain::Moments(_)) if are_days => {
+                    round_edges([least / DAY, most / DAY], wanted, true).into_iter().map(|edge| edge * DAY).collect()
+                }
                 (None, _) => even_edges([least, most], wanted.min(MOST_BY_DEFAULT).ceil() as usize, axis.is_log),
             };
         }

@@ -135,7 +135,7 @@ pub fn stands_in_space(layer: &Layer) -> bool {
     layer.mark == MarkKind::Surface || takes_z && !layer.z.is_empty()
 }
 
-/// The marks of one panel. Bars, boxes and histograms then share out the room among their own kind.
+/// The marks of one panel. Some then settle their room, bins or size among their own kind.
 pub fn read<'a>(layers: &'a [Layer], dimensions: &[Dimension; 3], is_solid: bool) -> Verdict<Vec<Mark<'a>>> {
     let first_surface = layers.iter().position(|layer| layer.mark == MarkKind::Surface);
     let mark = |(index, layer): (usize, &'a Layer)| {
@@ -152,15 +152,17 @@ pub fn read<'a>(layers: &'a [Layer], dimensions: &[Dimension; 3], is_solid: bool
         read().map_err(under(format_args!("layers[{index}]")))
     };
     let mut marks: Vec<Mark> = layers.iter().enumerate().map(mark).try_collect()?;
-    let (mut bars, mut boxes, mut histograms) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut points, mut bars, mut boxes, mut histograms) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for mark in &mut marks {
         match mark {
+            Mark::Points(mark) => points.push(mark),
             Mark::Bars(mark) => bars.push(mark),
             Mark::Box(mark) => boxes.push(mark),
             Mark::Histogram(mark) => histograms.push(mark),
             _ => {}
         }
     }
+    points::arrange(points);
     bars::arrange(bars, dimensions);
     boxes::arrange(boxes, dimensions);
     histogram::arrange(histograms, &dimensions[0]);

@@ -11,7 +11,7 @@ use crate::figure::fault::{Verdict, require};
 use crate::figure::geometry::Point;
 use crate::figure::sketch::{Sketch, Tally};
 use crate::figure::style::{Look, Sample};
-use crate::findings::Marker;
+use crate::findings::{Marker, Paint};
 
 /// Markers within one cell of this size, in px, look like one.
 pub const SAME_PLACE: f64 = 0.5;
@@ -27,6 +27,9 @@ pub struct Points<'a> {
     errors: [&'a [Option<f64>]; 2],
     stance: Stance,
     faint: bool,
+    is_on_scale: bool,
+    /// Its own, and those that it makes one cloud with.
+    count: usize,
 }
 
 impl<'a> Points<'a> {
@@ -35,13 +38,21 @@ impl<'a> Points<'a> {
         let (z, stance) = (data.heights()?, data.stance());
         let errors = data.error_bars(stance.values)?;
         require(z.is_empty() || errors[0].is_empty(), "low", || "points that have a `z` have no error bars".into())?;
-        Ok(Self { z, errors, stance, faint: data.layer.faint, x: data.x, y: data.y })
+        let is_on_scale = matches!(data.layer.color, Some(Paint::Scaled(_)));
+        Ok(Self { z, errors, stance, faint: data.layer.faint, is_on_scale, count: data.x.len(), x: data.x, y: data.y })
     }
+}
+
+/// The layers on the colour scale are one cloud.
+pub fn arrange(mut layers: Vec<&mut Points>) {
+    layers.retain(|layer| layer.is_on_scale);
+    let count = layers.iter().map(|layer| layer.count).sum();
+    layers.into_iter().for_each(|layer| layer.count = count);
 }
 
 impl Shape for Points<'_> {
     fn look(&self) -> Look {
-        let radius = match self.x.len() {
+        let radius = match self.count {
             count if count > CLOUD => 1.7,
             _ if self.faint => 2.1,
             _ => 3.5,

@@ -122,6 +122,16 @@ fn a_range_that_leaves_out_all_the_data_is_pointed_out() {
 }
 
 #[test]
+fn dates_that_were_saved_as_numbers_are_pointed_out() {
+    let advice = |label: &str, first: f64| {
+        let line = Layer::line([(first, 1.0), (first + 9.0, 2.0)]);
+        draw(&Plot::new(Axis::linear(label), Axis::default()).layer(line)).panels.remove(0).advice.concat()
+    };
+    assert!(advice("Order Date", 45_537.0).contains("dates = \"numbers\"") && !advice("date", 20_240_101.0).is_empty());
+    assert!(advice("date", 1990.0).is_empty() && advice("updates", 45_537.0).is_empty());
+}
+
+#[test]
 fn markup_in_a_label_stays_text() {
     let text = "<b>&amp; ]]> \"x\"";
     let panel = &draw(&window(1.0, 1.0).title(text)).panels[0];

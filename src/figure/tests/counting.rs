@@ -72,6 +72,8 @@ fn bins_by_default_are_round_and_hold_whole_numbers_evenly() {
     let tenths = (0..50).map(|index| 0.13 + f64::from(index) / 70.0).collect_vec();
     assert_eq!(columns(&histogram(&tenths, json!({})), &["x"]).join(" "), "0.1 0.2 0.3 0.4 0.5 0.6 0.7 0.8");
     assert_eq!(columns(&histogram(&[1.0, 3.0, 3.0], json!({})), &["x", "y"]), ["0.5 1.0", "1.5 0.0", "2.5 2.0"]);
+    let days = plot(json!({"layers": [{"mark": "histogram", "x": ["2024-02-28", "2024-03-01", "2024-03-01"]}]}));
+    assert_eq!(columns(&days, &["y"]), ["1.0", "0.0", "2.0"]);
     let names = plot(json!({"layers": [{"mark": "histogram", "x": ["no", "yes", "no"]}]}));
     assert_eq!(columns(&names, &["x", "y"]), ["no 2.0", "yes 1.0"]);
 }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::dates::{Order, iso_dates};
+use super::dates::{Spelling, iso_dates, iso_of_number};
 use crate::findings::{Table, Value, column_named};
 use crate::project::Node;
 use crate::source::{Result, did_you_mean};
@@ -60,17 +60,27 @@ impl<'a> Columns<'a> {
         self.column(node).is_ok()
     }
 
-    /// Numbers, ISO dates, or names.
-    pub fn cells(&self, node: &Node) -> Result<Vec<Value>> {
+    /// Numbers, ISO dates, or names, for a layer's `key`.
+    pub fn cells(&self, key: &str, node: &Node) -> Result<Vec<Value>> {
         let (name, cells) = self.column(node)?;
+        let spelling = self.dates.map(Spelling::read).transpose()?;
         let Some(word) = cells.iter().find(|cell| matches!(cell, Value::Text(_) | Value::Bool(_))) else {
-            return Ok(cells.into_iter().cloned().collect());
+            let read = |cell: &Value| match cell
+                .as_f64()
+                .filter(|_| key == "x" && matches!(spelling, Some(Spelling::Numbers)))
+            {
+                Some(number) => iso_of_number(number)
+                    .map(Value::from)
+                    .ok_or_else(|| node.span.error(format!("column `{name}` holds {cell}, which is not a date"))),
+                None => Ok(cell.clone()),
+            };
+            return cells.into_iter().map(read).collect();
         };
         if cells.iter().any(|cell| cell.as_f64().is_some()) {
             return Err(node.span.error(format!("column `{name}` holds {word}, which is not a number")));
         }
         let texts = cells.iter().map(|cell| if let Value::Text(text) = cell { Some(text.as_str()) } else { None });
-        let order = self.dates.map(Order::read).transpose()?;
+        let order = if let Some(Spelling::Ordered(order)) = spelling { Some(order) } else { None };
         let dates = iso_dates(&texts.collect_vec(), order)
             .map_err(|error| error.within(format_args!("in column `{name}`")).at(&node.span))?;
         Ok(dates.map_or_else(

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use chrono::{Month, NaiveDate, NaiveTime};
+use chrono::{Month, NaiveDate, NaiveTime, TimeDelta};
 use itertools::Itertools;
 use regex::Regex;
 
@@ -29,14 +29,34 @@ pub enum Order {
     MonthFirst,
 }
 
-impl Order {
+/// The key `dates`.
+#[derive(Clone, Copy)]
+pub enum Spelling {
+    Ordered(Order),
+    /// The numbers along x are dates.
+    Numbers,
+}
+
+impl Spelling {
     pub fn read(node: &Node) -> Result<Self> {
         match node.verbatim()? {
-            "day-month" => Ok(Self::DayFirst),
-            "month-day" => Ok(Self::MonthFirst),
-            _ => Err(node.must_be("\"day-month\" or \"month-day\"")),
+            "day-month" => Ok(Self::Ordered(Order::DayFirst)),
+            "month-day" => Ok(Self::Ordered(Order::MonthFirst)),
+            "numbers" => Ok(Self::Numbers),
+            _ => Err(node.must_be("\"day-month\", \"month-day\" or \"numbers\"")),
         }
     }
+}
+
+/// 20240131, or the days since 30 December 1899 that a spreadsheet counts, to the second.
+pub fn iso_of_number(number: f64) -> Option<String> {
+    if number >= 1e7 {
+        return NaiveDate::parse_from_str(&number.to_string(), "%Y%m%d").ok().map(|date| date.to_string());
+    }
+    // Before March 1900 spreadsheets disagree, since Excel takes 1900 for a leap year.
+    let seconds =
+        (61.0..2_958_466.0).contains(&number).then(|| TimeDelta::seconds((number * 86_400.0).round() as i64))?;
+    Some((NaiveDate::from_ymd_opt(1899, 12, 30)?.and_time(NaiveTime::MIN) + seconds).to_string())
 }
 
 fn date(fields: &[&str], order: Order) -> Option<NaiveDate> {

@@ -130,7 +130,8 @@ impl<'a> Layer<'a> {
         let mut layer = Self { node, columns, fields, axes: Default::default() };
         for (key, source) in series {
             let is_name = matches!(source.content, Content::Scalar(Value::Text(_)));
-            let cells = if is_name { columns.cells(source)? } else { source.items().iter().map(Node::value).collect() };
+            let cells =
+                if is_name { columns.cells(key, source)? } else { source.items().iter().map(Node::value).collect() };
             if is_name && key == "y" && layer.is("line") && columns::are_names(&cells) {
                 let name = source.text()?.value;
                 let error =
@@ -221,7 +222,6 @@ fn short_layers<'a>(node: &'a Node, columns: Columns<'a>) -> Result<Vec<Layer<'a
             (_, Some(Value::List(samples))) if axes[0].1.is_empty() => {
                 let groups = vec![Value::from(layer.axes[1].take()); samples.len()];
                 layer.fields.insert("x".into(), Value::List(groups));
-                layer.fields.entry("color".into()).or_insert_with(|| "blue".into());
             }
             (Some((_, names)), _) => drop(layer.fields.insert("label".into(), names[index].text()?.value.into())),
             (None, _) => {}

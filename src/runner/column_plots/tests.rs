@@ -37,6 +37,8 @@ fn dates_are_the_same_however_a_spreadsheet_saved_them() {
     }
     assert_eq!(dates("Mar 2024|4/2024", "").as_deref(), Ok("2024-03-01|2024-04-01"));
     assert_eq!(dates("9:30|1:00 PM", "").as_deref(), Ok("09:30:00|13:00:00"));
+    assert_eq!(dates("45537|45548.75", "dates = 'numbers'").as_deref(), Ok("2024-09-02 00:00:00|2024-09-13 18:00:00"));
+    assert_eq!(dates("20240902|20240913", "dates = 'numbers'").as_deref(), Ok("2024-09-02|2024-09-13"));
     for names in ["Mar-24|Apr-24", "2010-11|2011-12|2012-13", "1-5|6-10", "May|June", "none|-|some"] {
         assert_eq!(dates(names, "").as_deref(), Ok(names));
     }
@@ -55,7 +57,8 @@ fn dates_that_could_be_read_two_ways_name_the_key() {
         ("13/1/2024|1/13/2024", "", "`1/13/2024` in row 2 has the month first"),
         ("13/1/2024|14/1/2024", "dates = 'month-day'", "`13/1/2024` in row 1 is not a date in the order"),
         ("2024-02-28|2024-02-29|2024-02-30", "", "`2024-02-30` in row 3 is not a date"),
-        ("1/1/2024", "dates = 'dmy'", "\"day-month\" or \"month-day\""),
+        ("1/1/2024", "dates = 'dmy'", "\"day-month\", \"month-day\" or"),
+        ("45537|12", "dates = 'numbers'", "holds 12, which is not a date"),
     ];
     for (cells, keys, cause) in faults {
         let refusal = dates(cells, keys).unwrap_err();
