@@ -35,13 +35,17 @@ impl Joint {
         });
 
         tree.extend(objects::renamed(notes_tree, &renamings));
+        older.as_hashmap_mut().extend(objects::renamed(notes_older, &renamings));
+        if !older.is_empty() {
+            // Poppler does not look in the tree if there is a dictionary.
+            for (name, place) in &tree {
+                older.as_hashmap_mut().entry(name.clone()).or_insert_with(|| place.clone());
+            }
+            self.catalog.set("Dests", self.document.add_object(older));
+        }
         if !tree.is_empty() {
             names.set("Dests", objects::add_tree(&mut self.document, tree));
             self.catalog.set("Names", names);
-        }
-        older.as_hashmap_mut().extend(objects::renamed(notes_older, &renamings));
-        if !older.is_empty() {
-            self.catalog.set("Dests", self.document.add_object(older));
         }
     }
 }

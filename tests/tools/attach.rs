@@ -37,6 +37,12 @@ fn bookmarks(project: &Scratch, file: &str) -> Vec<(String, u64)> {
     flatten(&listing["outlines"], listing["pages"].as_array().unwrap())
 }
 
+/// The page to which each link within the document leads, as poppler follows it.
+fn landings(project: &Scratch, file: &str) -> Vec<u64> {
+    let page = output_of(project.root(), "pdftohtml", &["-xml", "-i", "-stdout", file]);
+    page.split(".html#").skip(1).map(|rest| rest.split('"').next().unwrap().parse().unwrap()).collect()
+}
+
 fn assert_attaches(project: &Scratch, pages: u64) {
     let before = std::fs::read(project.path("lecture.pdf")).unwrap();
     project.run(&["attach", "lecture.pdf", "-o", "out.pdf"]).exits(0, &["out.pdf"]);
@@ -51,6 +57,10 @@ fn assert_attaches(project: &Scratch, pages: u64) {
     let of_notes = bookmarks(project, "report/notes.pdf").into_iter().map(|(title, page)| (title, page + pages));
     let expected = of_lecture.into_iter().chain([("Notes".to_owned(), pages + 1)]).chain(of_notes).collect_vec();
     assert_eq!(bookmarks(project, "out.pdf"), expected);
+
+    let in_notes = landings(project, "report/notes.pdf").into_iter().map(|page| page + pages).collect_vec();
+    assert!(in_notes.len() > 2);
+    assert_eq!(landings(project, "out.pdf"), [landings(project, "lecture.pdf"), in_notes].concat());
 
     let text = |file| output_of(project.root(), "pdftotext", &[file, "-"]);
     assert_eq!(text("out.pdf"), text("lecture.pdf") + &text("report/notes.pdf"));
