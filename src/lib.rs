@@ -30,6 +30,7 @@ mod runner;
 mod serve;
 mod source;
 mod starter;
+mod svg;
 mod theme;
 mod write;
 

@@ -40,6 +40,7 @@ use syntax::ChapterText;
 pub use syntax::Syntax;
 pub use table::{Alignment, Cell, Table, TableView};
 pub use tree::*;
+pub use walk::{Node, look_through};
 use words::Words;
 
 use crate::bibliography::Bibliography;

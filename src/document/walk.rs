@@ -49,6 +49,11 @@ pub fn walk_blocks(list: &mut Vec<Block>, mut visit: impl FnMut(Node<'_>, Place)
     blocks(list, Place::default(), &mut visit);
 }
 
+/// As `walk_blocks`, for a visitor that only reads: it is shown a copy.
+pub fn look_through(list: &[Block], mut visit: impl FnMut(Node<'_>)) {
+    walk_blocks(&mut list.to_vec(), |node, _| visit(node));
+}
+
 fn blocks(list: &mut Vec<Block>, place: Place, visit: &mut Visit<'_>) {
     visit(Node::Blocks(list), place);
     for block in list {

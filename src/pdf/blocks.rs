@@ -3,7 +3,8 @@
 use super::inlines::equation;
 use super::{Form, Writer, optional, string};
 use crate::document::{
-    Block, Chapter, Code, Counting, Environment, GridCell, Heading, Inline, Label, List, ListedWork,
+    Block, Chapter, Code, Content, Counting, Environment, GridCell, Heading, Inline, Label, List, ListedWork, Node,
+    look_through,
 };
 
 /// A place for links to land.
@@ -16,6 +17,21 @@ pub fn anchor(label: Option<&Label>) -> String {
 
 fn longest_line(text: &str) -> usize {
     text.lines().map(|line| line.chars().count()).max().unwrap_or(0)
+}
+
+/// A formula, or a box about as wide as a table or code must be to read well.
+fn rigid_part(node: &Node) -> Option<String> {
+    const SHORT_FORMULA: f64 = 6.0;
+    let wide = |em: usize| Some(format!("box(width: {em}em)"));
+    match node {
+        Node::Block(Block::Equation { math, .. }) => Some(equation(math, true)),
+        Node::Inline(Inline::Math(math)) if math.formula.size().0 > SHORT_FORMULA => Some(equation(math, false)),
+        Node::Block(Block::Code(Code { text, .. }) | Block::Output(_, text)) => wide(longest_line(text) / 3),
+        Node::Block(Block::Figure(figure)) if let Content::Table(table) = &figure.content => {
+            wide(4 * table.alignments.len())
+        }
+        _ => None,
+    }
 }
 
 impl<'a> Writer<'a> {
@@ -34,7 +50,7 @@ impl<'a> Writer<'a> {
         let label = &chapter.title.label;
         self.heading(&chapter.title, if chapter.is_appendix { &label.title } else { &label.number });
         self.push("\n\n");
-        self.blocks(&chapter.blocks);
+        self.blocks_with_floats(&chapter.blocks);
         if !self.solutions.is_empty() {
             self.push(format!("#section(2, none)[#{}]\n\n", string(self.materials.words.get("solutions"))));
         }
@@ -60,18 +76,16 @@ impl<'a> Writer<'a> {
         self.push("]");
     }
 
-    /// Completes the `call` for a note. The theme measures its displayed formulas, to see if the margin has room.
+    /// Completes the `call` for a note. The theme measures what is rigid in it, to see if the margin has room.
     pub(super) fn in_margin(&mut self, call: &str, blocks: &'a [Block]) {
-        let formula = |block: &Block| match block {
-            Block::Equation { math, .. } => Some(format!("{},", equation(math, true))),
-            _ => None,
-        };
+        let mut rigid = String::new();
+        look_through(blocks, |node| rigid.extend(rigid_part(&node).map(|part| part + ",")));
         self.in_note = true;
-        self.enclosed(&format!("{call}formulas: ({}))", blocks.iter().filter_map(formula).collect::<String>()), blocks);
+        self.enclosed(&format!("{call}formulas: ({rigid}))"), blocks);
         self.in_note = false;
     }
 
-    fn block(&mut self, block: &'a Block, next: Option<&Block>) {
+    pub(super) fn block(&mut self, block: &'a Block, next: Option<&Block>) {
         match block {
             Block::Heading(heading) => self.heading(heading, &heading.label.number),
             // A sentence that leads into a formula stays on the formula's page; in a note, on the line of its number.
@@ -143,14 +157,16 @@ impl<'a> Writer<'a> {
         self.bracketed(&format!("#section({level}, {})", optional(number.as_ref())), content);
         self.quoting = false;
         self.push(format!("#label({})", string(&label.id)));
-        self.notes_of_heading(content);
+        self.notes_apart(content);
     }
 
-    fn notes_of_heading(&mut self, content: &'a [Inline]) {
+    /// The notes of `content`, which itself has only their marks.
+    pub(super) fn notes_apart(&mut self, content: &'a [Inline]) {
         for inline in content {
             match inline {
                 Inline::Note { number, blocks } => self.in_margin(&format!("#margin-block(number: {number}, "), blocks),
-                Inline::Styled(_, content) | Inline::Link { content, .. } => self.notes_of_heading(content),
+                Inline::Styled(_, content) | Inline::Link { content, .. } => self.notes_apart(content),
+                Inline::Mention(mention) => self.notes_apart(&mention.text),
                 _ => {}
             }
         }

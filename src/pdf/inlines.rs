@@ -1,7 +1,7 @@
 //! Running text as Typst. Everything is a string or a call, never bare markup.
 
 use super::{Writer, string};
-use crate::document::{Inline, Math, Piece, Shown, Style, Target};
+use crate::document::{Inline, Math, Piece, Shown, Style, Target, plain_text};
 
 pub fn equation(math: &Math, block: bool) -> String {
     format!(
@@ -24,7 +24,29 @@ pub fn shown(shown: &Shown) -> String {
 
 impl<'a> Writer<'a> {
     pub(super) fn inlines(&mut self, inlines: &'a [Inline]) {
-        inlines.iter().for_each(|inline| self.inline(inline));
+        for inline in inlines {
+            match self.quoting.then(|| self.in_bookmark(inline)).flatten() {
+                Some(words) => {
+                    self.push(format!("#bookmarked({})[", string(&words)));
+                    self.inline(inline);
+                    self.push("]");
+                }
+                None => self.inline(inline),
+            }
+        }
+    }
+
+    /// What a bookmark has for `inline`, if its characters alone would say something else.
+    fn in_bookmark(&self, inline: &Inline) -> Option<String> {
+        let words = plain_text(std::slice::from_ref(inline), self.printed);
+        let script =
+            |sign| if words.chars().count() > 1 { format!("{sign}({words})") } else { format!("{sign}{words}") };
+        match inline {
+            Inline::Styled(Style::Superscript, _) => Some(script('^')),
+            Inline::Styled(Style::Subscript, _) => Some(script('_')),
+            Inline::Text(_) | Inline::Code(_) | Inline::Styled(..) | Inline::Link { .. } | Inline::Mention(_) => None,
+            _ => Some(words),
+        }
     }
 
     /// `before[content]`
@@ -48,7 +70,7 @@ impl<'a> Writer<'a> {
             Inline::Styled(Style::Superscript, content) => self.bracketed("#super", content),
             Inline::Link { target, content } => self.link(target, content),
             Inline::Picture(picture) => {
-                self.push("#box(");
+                self.push("#in-line(");
                 self.picture(picture);
                 self.push(")");
             }
@@ -59,7 +81,9 @@ impl<'a> Writer<'a> {
             Inline::Value(index) => self.push(shown(&self.printed[*index].shown)),
             Inline::Number(number) => self.push(shown(number)),
             Inline::Mention(mention) => self.inlines(&mention.text),
-            Inline::Note { number, .. } if self.quoting => self.push(format!("#note-mark({number})")),
+            Inline::Note { number, .. } if self.quoting || self.marks_only => {
+                self.push(format!("#note-mark({number})"))
+            }
             Inline::Note { number, blocks } => self.in_margin(&format!("#note({number}, "), blocks),
             Inline::Only(..) => unreachable!("the book has been made for one medium"),
             Inline::LineBreak => self.push("#linebreak()"),

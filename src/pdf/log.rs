@@ -54,6 +54,13 @@ fn entries(log: &str) -> Vec<Entry<'_>> {
     entries
 }
 
+/// The names of the notes for which the theme has found no room in the margin.
+pub fn crowded_notes(log: &str) -> impl Iterator<Item = &str> {
+    entries(log)
+        .into_iter()
+        .filter_map(|entry| Some(entry.message.split_once("the margin has no room for the note ")?.1))
+}
+
 impl Manuscript<'_> {
     /// Reports all that typst said of this manuscript, and counts the errors.
     pub fn report(&self, log: &str, sink: &Diagnostics) -> usize {

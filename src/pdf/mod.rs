@@ -2,12 +2,16 @@
 
 mod blocks;
 mod figures;
+mod floats;
 mod inlines;
 mod install;
+mod jpeg;
 mod log;
 mod slides;
+mod tables;
 mod typst;
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
@@ -21,18 +25,20 @@ use crate::document::{Chapter, Environment, Materials, Printed, STAND_IN, plain_
 use crate::draw::Stills;
 use crate::findings::parse_svg;
 use crate::source::{Source, Span};
+use crate::svg;
 use crate::theme::Theme;
 
 /// What the text calls. They are imported by name, so that a theme's other names cannot hide those of Typst's math.
 const THEME_FUNCTIONS: &str = "\
-    algorithm, aligned, anchor, boxed, cell-output, data-frame, data-table, definitions, displayed, exhibit, \
-    figure-blocks, fit-page, labelled-works, lead-in, listing, margin-block, new-chapter, note, note-mark, notes, \
-    notice, part, power, readouts, rule, run-in, section, see-solution, side-by-side, work";
+    algorithm, aligned, anchor, bookmarked, boxed, cell-output, data-frame, data-table, definitions, displayed, \
+    exhibit, figure-blocks, fit-page, fitted-table, floating, in-line, labelled-works, lead-in, listing, \
+    margin-block, new-chapter, note, note-mark, notes, notice, part, power, readouts, rule, run-in, section, \
+    see-solution, side-by-side, work";
 
 /// What a deck calls besides, or instead.
 const DECK_FUNCTIONS: &str = "\
-    algorithm, boxed, cell-output, data-frame, data-table, deck, displayed, exhibit, fit-page, labelled-works, \
-    listing, readouts, side-by-side, slide, work";
+    algorithm, boxed, cell-output, data-frame, data-table, deck, displayed, exhibit, fit-page, fitted-table, \
+    in-line, labelled-works, listing, readouts, side-by-side, slide, work";
 
 /// The standards make typst refuse what it would otherwise hide, such as a missing glyph.
 const DOCUMENT: &[&str] = &["--pdf-standard=ua-1,a-2b"];
@@ -64,7 +70,7 @@ pub struct Manuscript<'a> {
     main: String,
     theme: &'a [(String, Arc<Source>)],
     /// Pictures and fonts, by file name.
-    files: Vec<(String, &'a [u8])>,
+    files: Vec<(String, Cow<'a, [u8]>)>,
     /// From each of these offsets in `main`, the part of a chapter that is being set.
     origins: Vec<(usize, Span)>,
     created: i64,
@@ -75,7 +81,7 @@ pub struct Manuscript<'a> {
 impl<'a> Manuscript<'a> {
     fn blank(materials: &'a Materials<'a>) -> Self {
         let fonts = materials.glyphs.project_fonts.iter().enumerate();
-        let files = fonts.map(|(index, font)| (format!("font-{index}.otf"), font.bytes.as_slice())).collect();
+        let files = fonts.map(|(index, font)| (format!("font-{index}.otf"), font.bytes.as_slice().into())).collect();
         Self { main: String::new(), theme: &[], files, origins: Vec::new(), created: 0, standard: PICTURE }
     }
 
@@ -94,7 +100,7 @@ impl<'a> Manuscript<'a> {
             string(&name)
         );
         let mut manuscript = Self { main, origins: vec![(0, span.clone())], ..Self::blank(materials) };
-        manuscript.files.push((name, bytes));
+        manuscript.files.push((name, svg::printable(bytes)));
         manuscript
     }
 
@@ -120,6 +126,7 @@ impl<'a> Manuscript<'a> {
             solution_count: 0,
             in_link: false,
             quoting: false,
+            marks_only: false,
             in_note: false,
             in_table: false,
             share: 1.0,
@@ -132,7 +139,7 @@ impl<'a> Manuscript<'a> {
     /// All the files that typst is given, by name.
     fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
         let theme = self.theme.iter().map(|(name, source)| (name.as_str(), source.text.as_bytes()));
-        let others = self.files.iter().map(|(name, bytes)| (name.as_str(), *bytes));
+        let others = self.files.iter().map(|(name, bytes)| (name.as_str(), &**bytes));
         [("main.typ", self.main.as_bytes())].into_iter().chain(theme).chain(others)
     }
 
@@ -203,6 +210,8 @@ struct Writer<'a> {
     in_link: bool,
     /// Writing a heading, which typst repeats in the contents: no notes and no links.
     quoting: bool,
+    /// Writing what may be repeated, so that its notes are set apart from their marks.
+    marks_only: bool,
     in_note: bool,
     in_table: bool,
     /// How much of the column's width there is to write in.

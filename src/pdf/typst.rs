@@ -1,11 +1,13 @@
 //! Finds the typst CLI, runs it, and translates what it says.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use super::Manuscript;
+use itertools::Itertools;
+
 use super::install::{PINNED_VERSION, installed_path};
+use super::{Manuscript, log};
 use crate::cache::{Cache, Key};
 use crate::process::{self, Limits};
 use crate::project::Project;
@@ -14,6 +16,9 @@ use crate::source::{Diagnostics, Error, Result};
 pub const ARGUMENTS: [&str; 5] = ["--color=never", "compile", "--ignore-system-fonts", "--font-path=.", "--root=."];
 
 const LIMITS: Limits = Limits { timeout: Duration::from_secs(600), max_output: 1 << 30 };
+
+/// Each note that moves from a full margin to the foot may fill another page's margin. In the end they all move.
+const MOST_ATTEMPTS: usize = 8;
 
 pub struct Typst {
     pub path: PathBuf,
@@ -55,6 +60,22 @@ impl Typst {
         Some(Self { version: cache.get_or_compute(key, ask).ok()?, path })
     }
 
+    /// `crowded_out` names the margin notes that are to be footnotes.
+    fn command(&self, manuscript: &Manuscript, folder: &Path, crowded_out: &str) -> Command {
+        let mut command = Command::new(&self.path);
+        command
+            .current_dir(folder)
+            .args(ARGUMENTS)
+            .args(manuscript.standard)
+            .arg(format!("--creation-timestamp={}", manuscript.created))
+            .arg(format!("--jobs={}", rayon::current_num_threads()))
+            .arg(format!("--input=crowded-out={crowded_out}"))
+            .args(["--format=pdf", "main.typ", "-"])
+            .env_remove("TYPST_IGNORE_EMBEDDED_FONTS")
+            .env_remove("TYPST_FEATURES");
+        command
+    }
+
     /// The PDF, and what typst said while making it, which has been reported.
     pub fn compile(&self, manuscript: &Manuscript, name: &str, sink: &Diagnostics) -> Result<(Vec<u8>, String)> {
         let unwritable = |cause| Error::new(format!("cannot prepare {name} for typst: {cause}"));
@@ -63,19 +84,19 @@ impl Typst {
             .files()
             .try_for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes))
             .map_err(unwritable)?;
-        let mut command = Command::new(&self.path);
-        command
-            .current_dir(folder.path())
-            .args(ARGUMENTS)
-            .args(manuscript.standard)
-            .env_remove("TYPST_IGNORE_EMBEDDED_FONTS")
-            .env_remove("TYPST_FEATURES");
-        command
-            .arg(format!("--creation-timestamp={}", manuscript.created))
-            .arg(format!("--jobs={}", rayon::current_num_threads()));
-        command.args(["--format=pdf", "main.typ", "-"]);
-        let finished =
-            process::run(command, Vec::new(), LIMITS).map_err(|error| error.within(format!("typst, making {name}")))?;
+        let run = |crowded_out: &str| {
+            process::run(self.command(manuscript, folder.path(), crowded_out), Vec::new(), LIMITS)
+                .map_err(|error| error.within(format!("typst, making {name}")))
+        };
+        let (mut finished, mut crowded_out) = (run("")?, String::new());
+        for attempt in 1..=MOST_ATTEMPTS {
+            let names = log::crowded_notes(&finished.stderr).join(" ");
+            if names.is_empty() {
+                break;
+            }
+            crowded_out = if attempt < MOST_ATTEMPTS { format!("{crowded_out} {names}") } else { "all".into() };
+            finished = run(&crowded_out)?;
+        }
         let errors = manuscript.report(&finished.stderr, sink);
         if finished.status.success() && finished.stdout.starts_with(b"%PDF") {
             return Ok((finished.stdout, finished.stderr));

@@ -19,7 +19,7 @@ macro_rules! embedded {
     };
 }
 
-const BUILT_IN: [(&str, &str); 28] = embedded![
+const BUILT_IN: [(&str, &str); 29] = embedded![
     "page.html",
     "style.css",
     "controls.css",
@@ -46,6 +46,7 @@ const BUILT_IN: [(&str, &str); 28] = embedded![
     "speaker.js",
     "slides.js",
     "slides.html",
+    "fitting.typ",
     "notes.typ",
     "slides.typ"
 ];

@@ -1,5 +1,7 @@
 // The look of the PDF. The text of the notes calls the functions defined here.
 
+#import "fitting.typ": can-wrap, fit-table, indented, numbered-lines, wrapping, wrapping-cell, wrapping-code
+
 #let ink = rgb("#1f2023")
 #let quiet = rgb("#5c5f66")
 #let hairline = rgb("#c9c7c0")
@@ -15,21 +17,29 @@
 #let top-margin = 25mm
 #let bottom-margin = 24mm
 
+// Whether text may move up past a figure for which the page has no more room.
+#let figures-float = true
+
+#let text-height() = page.height - top-margin - bottom-margin
+
 #let anchor(id) = [#metadata(none)#label(id)]
 #let power(base, exponent) = box[#base#super(typographic: false, size: 0.7em, exponent)]
 #let rule() = align(center, line(length: 30%, stroke: 0.5pt + hairline))
 #let run-in(body) = block(sticky: true, strong(body))
 #let lead-in(body) = block(sticky: true, below: 0.9em, par(body))
-#let work(id, body) = par(hanging-indent: 1.5em, justify: false, anchor(id) + body)
+#let work(id, body) = context indented(1.5em, par(hanging-indent: 1.5em, justify: false, anchor(id) + body))
 // Each of `works` is an id, a label such as [1], and the entry.
 #let labelled-works(..works) = context {
   set par(justify: false)
-  let cells = works.pos().map(((id, mark, body)) => (align(end, mark), par(anchor(id) + body)))
+  let cells = works.pos().map(((id, mark, body)) => (align(end, mark), wrapping-cell(par(anchor(id) + body))))
   grid(columns: (auto, 1fr), column-gutter: 0.6em, row-gutter: par.spacing, ..cells.flatten())
 }
 
-// Every chapter of the book starts a page.
-#let new-chapter() = context if query(<whole-book>).len() > 0 { pagebreak(weak: true) }
+// Every chapter of the book starts a page. `notes` knows that without a query, which spares laying the pages out again.
+#let new-chapter() = [#(context if query(<whole-book>).len() > 0 { pagebreak(weak: true) })<new-chapter>]
+
+// Part of a heading, for which its bookmark has `words`. Typst reads those from any field, but not from a context.
+#let bookmarked(words, body) = metadata(text(words)) + context body
 
 // The title page of a part. In the contents, `notes` tells it from a chapter by its supplement.
 #let part(number, body) = {
@@ -45,9 +55,7 @@
 #let definitions(..items) = terms(tight: false, hanging-indent: 1.5em, ..items)
 
 #let side-by-side(widths, ..cells) = block(above: 1.1em, below: 1.1em, {
-  // A long name in code would run into the next cell, so a line may break between empty boxes inside it.
-  show raw: code => { show regex("[._(,/=]"): mark => mark + box() + box(); code }
-  grid(columns: widths, column-gutter: 1.3em, ..cells)
+  grid(columns: widths, column-gutter: 1.3em, ..cells.pos().map(wrapping-cell))
 })
 
 // Code and lists in a figure start at the left, like any other. With `sticky`, the caption below stays with them.
@@ -64,21 +72,17 @@
 #let notice(words) = block(above: 0.6em, width: 100%, align(right, par(text(size: 0.75em, style: "italic", fill: quiet, words))))
 
 // Code is set smaller, within reason, if that keeps its longest line of so many characters whole.
-#let fit-lines(longest, smallest, body) = layout(room => {
-  let needed = (longest + 1) * measure(raw("0")).width
-  set text(size: calc.max(smallest, calc.min(0.95, (room.width - 14pt) / needed)) * 1em)
+#let fit-lines(longest, smallest, numbers: 0, body) = layout(room => {
+  let capacity = (room.width - 14pt) / measure(raw("0")).width
+  let size = calc.clamp(capacity / (longest + numbers + 1), smallest, 0.95)
+  set text(size: size * 1em)
   set par(justify: false)
-  // A word that is longer than the line may break anywhere.
-  show regex("\\S{60,}"): word => word.text.clusters().join(sym.zws)
-  body
+  wrapping-code(int(capacity / size) - numbers, body)
 })
 
-#let listing(longest, numbered: false, code) = fit-lines(longest + if numbered { 4 } else { 0 }, 0.78, {
-  show raw.line: line => if not numbered { line } else {
-    box(width: 1.5em, align(right, text(fill: quiet, str(line.number)))) + h(0.9em) + line.body
-  }
-  code
-})
+#let listing(longest, numbered: false, code) = if not numbered { fit-lines(longest, 0.78, code) } else {
+  fit-lines(longest, 0.78, numbers: 4, numbered-lines(quiet, code))
+}
 
 #let cell-output(longest, kind, printed) = block(above: 0.7em, fit-lines(longest, 0.68, {
   set text(fill: if kind == "exception" { alert } else if kind == "warnings" { quiet } else { ink })
@@ -100,11 +104,17 @@
 // Scales down whatever is wider than the column or taller than the page.
 #let fit-page(body) = layout(room => {
   let size = measure(body, width: room.width)
-  let tallest = 0.84 * (page.height - top-margin - bottom-margin)
+  let tallest = 0.84 * text-height()
   if size.height <= tallest { body } else {
     scale(tallest / size.height * 100%, reflow: true, block(width: room.width, body))
   }
 })
+
+#let in-line(picture) = box(layout(room => {
+  let (width, height) = measure(picture, width: room.width)
+  let tallest = 0.84 * text-height()
+  if height <= tallest { picture } else { scale(tallest / height * 100%, reflow: true, box(width: width, picture)) }
+}))
 
 #let fit-width(room, body) = {
   let width = measure(body).width
@@ -131,52 +141,87 @@
   set text(size: 8.5pt, fill: quiet, style: "normal", weight: "regular")
   set par(justify: false, leading: 0.5em, spacing: 0.8em, hanging-indent: 0pt)
   set align(left)
-  if number != none [#note-mark(number)~]
-  body
+  context wrapping(note-share * page.width - 1em, [#if number != none [#note-mark(number)~]#body])
 })
 
-#let note-tops(notes) = {
-  let tops = ()
-  let floor = top-margin
+// A table that is wider than the column. The marks tell the notes to keep away.
+#let into-margin(body) = context pad(right: -(gap-share + note-share) * page.width, align(left, {
+  [#metadata(none)<margin-taken>]
+  body
+  [#metadata(none)<margin-taken>]
+}))
+
+// From where to where the margin is free of tables, around the position `at`.
+#let free-stretch(at) = {
+  let (floor, ceiling) = (top-margin, page.height - bottom-margin)
+  for (start, end) in query(<margin-taken>).map(mark => mark.location().position()).chunks(2, exact: true) {
+    if (end.page, end.y) < (at.page, at.y) {
+      if end.page == at.page { floor = end.y + 8pt }
+    } else if (start.page, start.y) < (at.page, at.y) {
+      return (at.y, at.y)
+    } else if start.page == at.page {
+      ceiling = calc.min(ceiling, start.y - 8pt)
+    }
+  }
+  (floor, ceiling)
+}
+
+// The tops of as many of `notes` as there is room for.
+#let note-tops(notes, floor, ceiling) = {
+  let (tops, room) = ((), ceiling - floor)
   for note in notes {
+    if note.value > room { break }
     tops.push(calc.max(floor, note.location().position().y - 6pt))
     floor = tops.last() + note.value + 8pt
+    room -= note.value + 8pt
   }
-  let ceiling = page.height - bottom-margin
-  for index in range(notes.len()).rev() {
+  for index in range(tops.len()).rev() {
     tops.at(index) = calc.min(tops.at(index), ceiling - notes.at(index).value)
     ceiling = tops.at(index) - 8pt
   }
-  assert(tops.at(0, default: top-margin) >= top-margin / 2, message: "the margin notes of one page are taller than the page")
   tops
 }
 
-// The notes of this page, and the current one's place among them. Searching outwards spares asking every note for its page.
-#let neighbours(this-page) = {
+// The notes that share a stretch of margin with the one at `at`, and its place among them.
+// Searching outwards spares asking every note for its page.
+#let neighbours(at, (floor, ceiling)) = {
   let all = query(<margin-note>)
   let after = counter(<margin-note>).get().first()
-  let is-here(index) = index >= 0 and index < all.len() and all.at(index).location().page() == this-page
+  let is-here(index) = index >= 0 and index < all.len() and {
+    let other = all.at(index).location().position()
+    other.page == at.page and free-stretch(other) == (floor, ceiling)
+  }
   let (first, end) = (after, after)
   while is-here(first - 1) { first -= 1 }
   while is-here(end) { end += 1 }
   (all.slice(first, end), after - 1 - first)
 }
 
-#let in-margin(number, formulas, body) = context {
+// Moving a note to the foot moves the text, so typst cannot settle that by itself. A note that finds no room says so
+// in an error, and `companion` starts typst again with the names of all such notes.
+#let crowded-out = sys.inputs.at("crowded-out", default: "").split()
+
+// `rigid` are the formulas and other parts of the note that need a certain width.
+#let in-margin(number, rigid, marked: true, body) = context {
   let content = note-body(number, body)
   let height = measure(content).height
-  let is-wide = formulas.any(formula => measure(text(size: 8.5pt, formula)).width > 1.15 * note-share * page.width)
+  let is-wide = rigid.any(part => not can-wrap(1.15 * note-share * page.width, text(size: 8.5pt, part)))
+  let name() = (number, repr(body).len(), int(height.pt())).map(repr).join("-")
   // A long or wide note reads better at the foot of the page, where it may also run on.
-  if is-wide or height > 0.3 * page.height {
-    footnote(numbering: _ => if number == none { "∗" } else { str(number) }, body)
+  if is-wide or height > 0.3 * page.height or crowded-out.len() > 0 and ("all" in crowded-out or name() in crowded-out) {
+    let at-foot = footnote(numbering: _ => if number == none { "∗" } else { str(number) }, body)
+    if marked { at-foot } else { hide(at-foot) }
   } else {
-    if number != none { note-mark(number) }
+    if number != none and marked { note-mark(number) }
     box(width: 0pt, {
       [#metadata(height)<margin-note>]
       context {
         let at = here().position()
-        let (notes, index) = neighbours(at.page)
-        let top = note-tops(notes).at(index, default: at.y)
+        let stretch = free-stretch(at)
+        let (notes, index) = neighbours(at, stretch)
+        let tops = note-tops(notes, ..stretch)
+        if index >= tops.len() { panic("the margin has no room for the note " + name()) }
+        let top = tops.at(index, default: at.y)
         place(dx: (left-share + column-share + gap-share) * page.width - at.x, dy: top - at.y, block(height: height + 1pt, content))
       }
     })
@@ -184,19 +229,37 @@
 }
 
 #let note(number, formulas: (), body) = sym.wj + in-margin(number, formulas, body)
-#let margin-block(number: none, formulas: (), body) = block(height: 0pt, below: 0pt, sticky: true, {
-  move(dy: 6pt, in-margin(none, formulas, [#if number != none [#note-mark(number)~]#body]))
+// With a `number`, its mark stands elsewhere.
+#let margin-block(number: none, formulas: (), body) = block(width: 100%, height: 0pt, below: 0pt, sticky: true, {
+  place(top + right, dx: 0.7em, dy: 6pt, in-margin(number, formulas, marked: number == none, body))
 })
 
 #let exhibit(kind, title, breakable: false, anchors, caption, body) = {
-  show figure: set block(breakable: breakable)
   show figure.caption: set text(size: 0.88em)
   show figure.caption: set par(leading: 0.52em)
   show figure.caption: it => block(sticky: kind == table, align(left, it.body))
   set figure.caption(position: if kind == table { top } else { bottom })
   let caption = if title != none [#strong(title + ".") #caption] else if caption != [] { caption }
   let whole = figure(kind: kind, numbering: none, outlined: false, gap: 0.9em, caption: caption, anchors + body)
-  block(width: 100%, above: 1.5em, below: 1.6em, whole)
+  block(width: 100%, above: 1.5em, below: 1.6em, breakable: true, layout(room => {
+    show figure: set block(breakable: breakable or measure(whole, width: room.width).height > text-height())
+    whole
+  }))
+}
+
+// A figure that the text need not wait for. `notes` gives it to `here-or-overleaf`.
+#let floating(figure) = [#block(width: 100%, above: 1.5em, below: 1.6em, figure)<floating>]
+
+// The figure stays where it is written if the page has room, and otherwise heads the next page. Typst's floats cannot
+// stay, so all float at first, and those that land on their own page are then put back. A figure takes the same height
+// either way, so no page break moves.
+#let here-or-overleaf(figure) = context {
+  let padded = block(width: 100%, inset: (top: 1.5em, bottom: 0.4em), breakable: false, [#metadata(none)<landed>#figure])
+  if measure(padded, width: column-share * page.width).height > 0.9 * text-height() { return figure }
+  let landed = query(selector(<landed>).after(here())).at(0, default: none)
+  let stays = landed != none and landed.location().page() == here().page()
+  block(width: 100%, above: 0pt, below: 1.05em, breakable: false, if stays { padded })
+  if not stays { place(top, float: true, clearance: 0pt, dy: -1.2em, padded) }
 }
 
 #let readouts(..entries) = block(above: 0.3em, {
@@ -205,37 +268,31 @@
   entries.pos().map(((name, value)) => box[#text(fill: quiet, name)#h(0.45em)#value]).join([#h(1.3em) ])
 })
 
-#let data-table(alignments, terse: false, compact: false, head, ..cells) = {
-  let made(size) = {
-    set par(justify: false, leading: 0.45em)
-    set text(size: size, hyphenate: false)
-    table(
-      columns: if compact { (auto, 6fr, 1.9fr, 1.9fr) } else { alignments.len() },
-      align: (x, y) => alignments.at(x) + if y == 0 and head.len() > 0 { bottom } else { top },
-      inset: (x: 0.6em, y: 0.42em),
-      stroke: (x, y) => if compact and y > 1 { (top: 0.3pt + hairline) },
-      table.hline(stroke: 0.8pt + ink),
-      ..if head.len() > 0 { (table.header(..head, table.hline(stroke: 0.4pt + ink)),) },
-      ..cells,
-      table.hline(stroke: 0.8pt + ink),
-    )
-  }
+#let data-table(alignments, compact: false, head, ..cells) = {
+  set par(justify: false, leading: 0.45em)
+  set text(size: if compact { 0.72em } else { 0.92em }, hyphenate: false)
+  let made = table(
+    columns: if compact { (auto, 6fr, 1.9fr, 1.9fr) } else { alignments.len() },
+    align: (x, y) => alignments.at(x) + if y == 0 and head.len() > 0 { bottom } else { top },
+    inset: (x: 0.6em, y: 0.42em),
+    stroke: (x, y) => if compact and y > 1 { (top: 0.3pt + hairline) },
+    table.hline(stroke: 0.8pt + ink),
+    ..if head.len() > 0 { (table.header(..head, table.hline(stroke: 0.4pt + ink)),) },
+    ..cells,
+    table.hline(stroke: 0.8pt + ink),
+  )
   // The checks also take the margin.
-  if compact { return pad(right: -(gap-share + note-share) / column-share * 100%, made(0.72em)) }
-  if not terse { return made(0.92em) }
-  // Numbers cannot wrap, so a table too wide even with its heads wrapped is set in smaller type.
-  layout(room => {
-    let body = table(columns: alignments.len(), inset: (x: 0.6em), ..cells)
-    let width = measure(text(size: 0.92em, body)).width
-    made(0.92em * calc.min(1, 0.97 * room.width / width))
-  })
+  if compact { into-margin(context wrapping(0.4 * page.width, made)) } else { made }
 }
 
-// A table from a cell is set smaller rather than wrapped, within reason.
-#let data-frame(..parts) = layout(room => {
-  let width = measure(data-table(..parts)).width
-  text(size: calc.max(0.66, calc.min(0.92, 0.99 * room.width / width)) * 1em, data-table(..parts))
-})
+// A table from a cell.
+#let data-frame(..parts) = text(size: 0.92em, data-table(..parts))
+
+// `look` is one of the two above.
+#let fitted-table(look, beside-margin: false, ..parts) = context {
+  let margin = if beside-margin { (gap-share + note-share) * page.width } else { 0pt }
+  fit-table(look, margin: margin, in-margin: into-margin, ..parts)
+}
 
 #let boxed(kind, heading, title, body) = {
   let colour = if kind in ("exercise", "note", "tip") { accent } else if kind in ("warning", "important", "caution") { alert } else { hairline }
@@ -246,13 +303,13 @@
     below: 1.3em,
     stroke: if not is-proof { (left: 1.5pt + colour) },
     inset: if is-proof { 0pt } else { (left: 9pt, y: 2pt) },
-    {
+    context indented(9pt, {
       block(sticky: true, below: 0.75em, {
         if kind == "details" { strong(title) } else [#if is-proof { emph(heading) } else { strong(heading) } #title]
       })
       body
       if is-proof [#h(1fr)∎]
-    },
+    }),
   )
 }
 
@@ -274,7 +331,8 @@
     numbering: "1",
     footer: context {
       set text(size: 8.5pt, fill: quiet)
-      place(dx: 0pt, block(width: (column-share + gap-share + note-share) * page.width)[#smallcaps(book)#h(1fr)#counter(page).display()])
+      let line = grid(columns: (1fr, auto), column-gutter: 2em, par(justify: false, smallcaps(book)), counter(page).display())
+      place(dx: 0pt, block(width: (column-share + gap-share + note-share) * page.width, line))
     },
   )
   set list(indent: 0.6em)
@@ -282,7 +340,12 @@
   show link: set text(fill: accent)
   show <line-number>: set text(fill: quiet)
   show raw.where(block: true): it => block(width: 100%, fill: wash, inset: 7pt, radius: 2pt, { set par(justify: false); it })
-  show quote.where(block: true): it => block(inset: (left: 9pt, y: 2pt), stroke: (left: 1pt + hairline), it.body)
+  show quote.where(block: true): it => block(inset: (left: 9pt, y: 2pt), stroke: (left: 1pt + hairline), indented(9pt, it.body))
+  show selector.or(list, enum, terms): indented.with(2em)
+  show outline: indented.with(3em)
+  show <new-chapter>: if chapter == none { pagebreak(weak: true) }
+  show <floating>: it => if figures-float { here-or-overleaf(it.body) } else { it }
+  show: body => context wrapping(column-share * page.width - 1em, body)
   show heading: set text(size: 10.5pt, hyphenate: false)
   show heading: set par(justify: false)
   show heading: set block(above: 1.7em, below: 0.85em)

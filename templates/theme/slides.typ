@@ -1,5 +1,6 @@
 // The look of the slides as PDF. What is not defined here is as in notes.typ.
 
+#import "fitting.typ": fit-table, indented, numbered-lines, wrapping, wrapping-cell, wrapping-code
 #import "notes.typ": accent, alert, anchor, hairline, ink, quiet, wash
 
 // Slides are split, and figures drawn, for a slide of 1280 by 720 px with this much room below its title.
@@ -53,43 +54,33 @@
   table.hline(stroke: 1.5pt + ink),
 ))
 
-// Numbers cannot wrap, so a table too wide even with its heads wrapped is set in smaller type.
-#let data-table(alignments, terse: false, compact: false, head, ..cells) = layout(room => {
-  let width = measure(table-of(24 * px, alignments, (), cells.pos())).width
-  table-of(24 * px * if terse { calc.min(1, 0.97 * room.width / width) } else { 1 }, alignments, head, cells.pos())
-})
+#let data-table(alignments, compact: false, head, ..cells) = table-of(24 * px, alignments, head, cells.pos())
+#let data-frame(alignments, head, ..cells) = table-of(20 * px, alignments, head, cells.pos())
+#let fitted-table(look, beside-margin: false, ..parts) = fit-table(look, ..parts)
+#let in-line(picture) = box(picture)
 
-#let data-frame(alignments, head, ..cells) = layout(room => {
-  shrunk(room.width, 9 * room-height, table-of(20 * px, alignments, head, cells.pos()))
-})
-
-#let code-block(body, ..look) = align(left, block(width: 100%, inset: (x: 20 * px, y: 14 * px), ..look, {
+#let code-block(body, numbers: 0, ..look) = align(left, block(width: 100%, inset: (x: 20 * px, y: 14 * px), ..look, {
   show raw: set text(size: 20 * px)
   set par(leading: 0.6em)
-  // A word that is longer than the line may break anywhere.
-  show regex("\\S{60,}"): word => word.text.clusters().join(sym.zws)
-  body
+  layout(room => wrapping-code(int(room.width / measure(raw("0")).width) - numbers, body))
 }))
 
-#let listing(longest, numbered: false, code) = code-block(fill: wash, radius: 4 * px, {
-  show raw.line: line => if not numbered { line } else {
-    box(width: 1.5em, align(right, text(fill: quiet, str(line.number)))) + h(0.9em) + line.body
-  }
-  code
-})
+#let listing(longest, numbered: false, code) = {
+  let numbers = if numbered { 4 } else { 0 }
+  code-block(fill: wash, radius: 4 * px, numbers: numbers, if numbered { numbered-lines(quiet, code) } else { code })
+}
 
 #let cell-output(longest, kind, printed) = {
   set text(fill: if kind == "exception" { alert } else if kind == "warnings" { quiet } else { ink })
   code-block(stroke: (left: 3 * px + if kind == "exception" { alert } else { hairline }), raw(block: true, printed))
 }
 
-#let side-by-side(widths, ..cells) = grid(columns: widths, column-gutter: 32 * px, align: top, ..cells)
+#let side-by-side(widths, ..cells) = grid(columns: widths, column-gutter: 32 * px, align: top, ..cells.pos().map(wrapping-cell))
 
 #let boxed(kind, heading, title, body) = {
   let colour = if kind in ("warning", "important", "caution") { alert } else if kind in ("solution", "proof") { hairline } else { accent }
   block(width: 100%, stroke: (left: 5 * px + colour), inset: (left: 31 * px, y: 6 * px), {
-    block(below: 0.8em)[#strong(heading) #title]
-    body
+    context indented(31 * px, block(below: 0.8em)[#strong(heading) #title] + body)
   })
 }
 
@@ -121,7 +112,7 @@
     let title = heading(level: 2, bookmarked: false, text(size: 38 * px, fill: accent, numbered(h(0.4em)) + name))
     block(height: 56 * px, below: 0pt, context shrunk(room-width, 56 * px, title))
     block(width: 100%, height: room-height, above: 0pt, breakable: false, context {
-      align(center + horizon, shrunk(room-width, room-height, larger: larger, block(width: room-width / larger, align(top + left, body))))
+      align(center + horizon, shrunk(room-width, room-height, larger: larger, block(width: room-width / larger, align(top + left, wrapping(room-width / larger - 1em, body)))))
     })
   }
 })
@@ -143,6 +134,7 @@
   show heading: set text(size: 28 * px, weight: "regular")
   show heading: set par(leading: 0.45em)
   show heading: set block(above: 0.9em, below: 1.1em)
-  show quote.where(block: true): it => block(inset: (left: 31 * px, y: 4 * px), stroke: (left: 3 * px + hairline), it.body)
+  show quote.where(block: true): it => block(inset: (left: 31 * px, y: 4 * px), stroke: (left: 3 * px + hairline), indented(31 * px, it.body))
+  show selector.or(list, enum, terms): indented.with(2em)
   body
 }

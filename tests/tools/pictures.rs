@@ -32,3 +32,27 @@ fn a_width_in_a_table_is_the_same_as_outside_it_and_yields_to_the_cell() {
     let black = page.split(|&grey| grey > 0).map(<[u8]>::len).filter(|&run| run > 10).collect_vec();
     assert!(matches!(black[..], [43..=45, 43..=45, .., 58..=66, 58..=66]), "{black:?}");
 }
+
+#[test]
+fn a_picture_that_cannot_be_shown_is_an_error_at_its_line() {
+    let settings = "title = \"T\"\nchapters = [\"a.md\"]\n";
+    let project = Scratch::with(&[("companion.toml", settings), ("a.md", "# Pictures\n\n![Red.](ink.jpg)\n")]);
+    project.write("ink.jpg", include_bytes!("cmyk.jpg"));
+    project.run(&["build", "--format", "html"]).succeeds();
+    project.run(&["build"]).exits(2, &["this JPEG is in CMYK", "a.md:3:9"]);
+
+    project.write("plot.pdf", include_bytes!("../lectures/beamer.pdf"));
+    project.edit("a.md", "ink.jpg", "plot.pdf");
+    project.run(&["build"]).exits(2, &["a.md:3:9", "pdftocairo -svg"]);
+}
+
+#[test]
+fn what_the_pdf_cannot_show_of_an_svg_earns_a_warning_at_its_line() {
+    let table = "<switch><foreignObject><table><tr><td>1</td></tr></table></foreignObject><text>1</text></switch>";
+    let svg = BLACK.replace("<rect", &format!("{table}<rect fill='oklch(0.5 0.1 20)'"));
+    let settings = "title = \"T\"\nchapters = [\"a.md\"]\n";
+    let project = Scratch::with(&[("companion.toml", settings), ("a.md", "# A\n\n![B.](b.svg)\n"), ("b.svg", &svg)]);
+    for _cold_then_cached in 0..2 {
+        project.run(&["build"]).exits(0, &["the colour `oklch(0.5 0.1 20)`", "foreign object", "a.md:3:7"]);
+    }
+}

@@ -9,7 +9,8 @@ use super::{Binder, links};
 use crate::document::tree::Picture;
 use crate::figure::{COLUMN_MM, COLUMN_WIDTH};
 use crate::findings::{Image, ImageFormat, parse_svg};
-use crate::source::{self, Located, Result, Span};
+use crate::source::{self, Located, Result, Severity, Span};
+use crate::svg;
 
 impl Binder<'_> {
     pub(super) fn picture(
@@ -19,7 +20,13 @@ impl Binder<'_> {
         attributes: &Attributes,
         span: &Span,
     ) -> Result<Picture> {
-        for node in parse_svg(&image.bytes).iter().flat_map(roxmltree::Document::descendants) {
+        let printable = svg::printable(&image.bytes);
+        let parsed = parse_svg(&printable);
+        if let Some(colour) = parsed.as_ref().and_then(svg::unprintable_colour) {
+            let warning = span.error(format!("a PDF cannot show the colour `{colour}` of this SVG"));
+            self.sink.add(Severity::Advice, warning.hint("write it as `#rrggbb`, or export the picture as PNG"));
+        }
+        for node in parsed.iter().flat_map(roxmltree::Document::descendants) {
             let is_within = |name: &str| node.ancestors().any(|above| above.has_tag_name(name));
             let text = node.text().filter(|text| node.is_text() && !text.trim().is_empty());
             if text.is_some() && is_within("foreignObject") && !is_within("switch") {
@@ -80,8 +87,11 @@ impl Binder<'_> {
             }
         };
         let name = file.as_ref().map_or("this", |file| &file.value);
-        let format = ImageFormat::of(&bytes)
-            .ok_or_else(|| span.error(format!("{name} is not an SVG, PNG, JPEG, GIF or WebP picture")))?;
+        let format = ImageFormat::of(&bytes).ok_or_else(|| {
+            let way_out = "a web page cannot show a PDF as a picture; convert it with `pdftocairo -svg IN.pdf OUT.svg`";
+            span.error(format!("{name} is not an SVG, PNG, JPEG, GIF or WebP picture"))
+                .maybe_hint(bytes.starts_with(b"%PDF").then(|| way_out.to_owned()))
+        })?;
         Ok((file, Image { format, bytes }))
     }
 }
