@@ -1,7 +1,7 @@
 //! One view at each setting, and the data from which a page shows it.
 //!
 //! The data is gzipped JSON: `fragments`, each piece of markup once; `frames`, which pieces each setting shows; and
-//! `csv`. The page only swaps pieces, so it holds no mathematics.
+//! `csv`, the numbers of the printed setting. The page only swaps pieces, so it holds no mathematics.
 
 use std::collections::HashSet;
 use std::io::Write;
@@ -15,8 +15,8 @@ use serde_json::json;
 use super::Drawer;
 use super::view::{Subject, View};
 use crate::document::{ImageView, Materials, PlotView, Printed, Shown, Table, TableView, unworded};
-use crate::figure::{self, Canvas, Layout};
-use crate::findings::{Findings, Image, Value, Values};
+use crate::figure::{self, Canvas, Drawing, Layout};
+use crate::findings::{Findings, Image, Plot, Value, Values};
 use crate::project::Run;
 use crate::source::Result;
 
@@ -40,7 +40,13 @@ pub(super) struct Drawn {
 }
 
 pub(super) enum Stage {
-    Plot(Vec<Vec<Fragment>>),
+    Plot {
+        panels: Vec<Vec<Fragment>>,
+        /// For `tracing.js`, if the figure offers a CSV.
+        guide: Option<Fragment>,
+        /// The names of the curves that have mostly left the frame.
+        pushed_out: Vec<String>,
+    },
     Table(Fragment),
     /// No pieces stand for the printed image, which the page has already.
     Image(Vec<Fragment>),
@@ -50,6 +56,18 @@ pub(super) enum Stage {
 impl Drawn {
     pub fn refused(reason: &str) -> Self {
         Self::bare(Stage::Refused(reason.to_owned()))
+    }
+
+    /// All its fragments.
+    fn lists(&self) -> Vec<&[Fragment]> {
+        let mut lists = match &self.stage {
+            Stage::Plot { panels, guide, .. } => panels.iter().map(Vec::as_slice).chain([guide.as_slice()]).collect(),
+            Stage::Table(table) => vec![std::slice::from_ref(table)],
+            Stage::Image(parts) => vec![&parts[..]],
+            Stage::Refused(_) => Vec::new(),
+        };
+        lists.push(&self.readouts);
+        lists
     }
 
     fn bare(stage: Stage) -> Self {
@@ -63,7 +81,8 @@ pub(super) struct ViewDrawer<'a> {
     drawer: &'a Drawer<'a>,
     markup: &'a dyn Markup,
     layout: Option<Layout>,
-    csv: Option<String>,
+    /// If the figure offers a CSV.
+    printed_plot: Option<Plot>,
     printed_image: Vec<String>,
     /// Most fragments recur from frame to frame; only one copy is kept.
     seen: Mutex<HashSet<Fragment>>,
@@ -71,7 +90,7 @@ pub(super) struct ViewDrawer<'a> {
 
 impl<'a> ViewDrawer<'a> {
     pub fn new(view: &'a View, drawer: &'a Drawer<'a>, markup: &'a dyn Markup) -> Result<Self> {
-        let (mut layout, mut csv, mut printed_image) = (None, None, Vec::new());
+        let (mut layout, mut printed_plot, mut printed_image) = (None, None, Vec::new());
         let materials = drawer.materials;
         match &view.subject {
             Subject::Plot(plots) => {
@@ -81,7 +100,7 @@ impl<'a> ViewDrawer<'a> {
                     None => Layout::narrowed(&printed, plots.across, typesetter),
                 };
                 layout = plots.live.then(lay_out).transpose()?;
-                csv = plots.room.is_none().then(|| figure::csv(&printed));
+                printed_plot = plots.room.is_none().then_some(printed);
             }
             Subject::Image(image) => {
                 printed_image =
@@ -89,7 +108,7 @@ impl<'a> ViewDrawer<'a> {
             }
             Subject::Table(_) => {}
         }
-        Ok(Self { view, drawer, markup, layout, csv, printed_image, seen: Mutex::default() })
+        Ok(Self { view, drawer, markup, layout, printed_plot, printed_image, seen: Mutex::default() })
     }
 
     fn keep(&self, markup: &str) -> Fragment {
@@ -109,7 +128,7 @@ impl<'a> ViewDrawer<'a> {
             (Subject::Image(view), _) => Ok(self.image(view, findings)),
         };
         let mut drawn = Drawn::bare(stage.map_err(|error| error.at(&self.view.span))?);
-        if matches!(drawn.stage, Stage::Plot(_) | Stage::Image(_)) {
+        if matches!(drawn.stage, Stage::Plot { .. } | Stage::Image(_)) {
             for (position, readout) in run.readouts.iter().enumerate() {
                 let value = &findings.look_up(&readout.path.value, params).unwrap_or(Value::Null);
                 let (name, materials) = (format!("{}.{}", run.name, readout.path.value), self.drawer.materials);
@@ -128,7 +147,11 @@ impl<'a> ViewDrawer<'a> {
         };
         let drawing = layout.draw(&plot, &self.drawer.materials.typesetter)?;
         let panels = drawing.panels.iter().map(|panel| panel.parts.iter().map(|part| self.keep(part)).collect());
-        Ok(Stage::Plot(panels.collect()))
+        Ok(Stage::Plot {
+            panels: panels.collect(),
+            guide: self.printed_plot.as_ref().map(|printed| self.keep(&guide(view, &plot, printed, &drawing))),
+            pushed_out: drawing.panels.into_iter().flat_map(|panel| panel.pushed_out).unique().collect(),
+        })
     }
 
     fn table(&self, view: &TableView, findings: &Findings) -> Result<Stage> {
@@ -150,26 +173,47 @@ impl<'a> ViewDrawer<'a> {
     }
 
     /// Each frame comes with the command that reproduces it.
-    pub fn encode<'f>(&self, frames: impl Iterator<Item = (&'f String, &'f Drawn)>) -> String {
-        let mut fragments: IndexSet<&str> = IndexSet::new();
-        let mut number = |parts: &'f [Fragment]| parts.iter().map(|part| fragments.insert_full(part).0).collect_vec();
-        let describe = |(command, Drawn { stage, readouts, .. }): (&String, &'f Drawn)| match stage {
-            Stage::Plot(panels) => {
-                let panels = panels.iter().map(|parts| number(parts)).collect_vec();
-                json!({ "command": command, "panels": panels, "readouts": number(readouts) })
+    pub fn encode(&self, frames: &[(&String, &Drawn)]) -> String {
+        // The versions of one part stand together, since gzip finds only the likenesses that are near.
+        let placed =
+            frames.iter().flat_map(|(_, drawn)| drawn.lists().into_iter().enumerate()).flat_map(|(list, parts)| {
+                parts.iter().enumerate().map(move |(position, part)| ((list, position), &**part))
+            });
+        let fragments: IndexSet<&str> = placed.sorted_by_key(|(place, _)| *place).map(|(_, part)| part).collect();
+        let number = |part: &Fragment| fragments.get_index_of(&**part);
+        let numbers = |parts: &[Fragment]| parts.iter().map(number).collect_vec();
+        let describe = |(command, Drawn { stage, readouts, .. }): &(&String, &Drawn)| match stage {
+            Stage::Plot { panels, guide, .. } => {
+                let (panels, guide) = (panels.iter().map(|it| numbers(it)).collect_vec(), guide.as_ref().map(number));
+                json!({ "command": command, "panels": panels, "readouts": numbers(readouts), "guide": guide })
             }
-            Stage::Table(table) => json!({ "command": command, "table": number(std::slice::from_ref(table))[0] }),
-            Stage::Image(parts) => json!({ "command": command, "parts": number(parts), "readouts": number(readouts) }),
+            Stage::Table(table) => json!({ "command": command, "table": number(table) }),
+            Stage::Image(parts) => {
+                json!({ "command": command, "parts": numbers(parts), "readouts": numbers(readouts) })
+            }
             Stage::Refused(reason) => json!({ "command": command, "refused": reason }),
         };
-        let frames = frames.map(describe).collect_vec();
-        packed(&json!({ "frames": frames, "fragments": fragments, "csv": self.csv }).to_string())
+        let frames = frames.iter().map(describe).collect_vec();
+        let csv = self.printed_plot.as_ref().map(figure::csv);
+        packed(&json!({ "frames": frames, "fragments": fragments, "csv": csv }).to_string())
     }
+}
+
+/// JSON with which the page makes the CSV of a frame: how to read each panel, which of its layers hold the very numbers
+/// of the printed setting, and the name by which `companion run` gives them all.
+fn guide(view: &PlotView, plot: &Plot, printed: &Plot, drawing: &Drawing) -> String {
+    let unchanged = |(panel, printed): (&Plot, &Plot)| {
+        panel.layers.iter().zip(&printed.layers).positions(|(layer, printed)| layer == printed).collect_vec()
+    };
+    let unchanged = json!(plot.each_panel().iter().zip(printed.each_panel()).map(unchanged).collect_vec());
+    let name = json!(view.plots.iter().find(|(run, _)| *run == view.run).map(|(_, name)| name));
+    let panels = drawing.panels.iter().map(|panel| &panel.guide).join(",");
+    format!(r#"{{"name":{name},"unchanged":{unchanged},"panels":[{panels}]}}"#)
 }
 
 /// Gzipped, in base64.
 pub fn packed(data: &str) -> String {
-    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
     BASE64_STANDARD
         .encode(gzip.write_all(data.as_bytes()).and_then(|()| gzip.finish()).expect("writing to memory cannot fail"))
 }

@@ -53,30 +53,32 @@ impl Drawer<'_> {
         progress: &dyn Progress,
         sink: &Diagnostics,
     ) -> Result<Frames> {
-        let mut encoded = BTreeMap::new();
+        let (views, mut films) = (views.collect_vec(), BTreeMap::new());
         let mut missing: BTreeMap<Option<&String>, Vec<&View>> = BTreeMap::new();
-        for view in views.unique_by(|view| view.id()) {
-            match self.cache.get(self.frames_key(view)).filter(|_| self.repeat_warnings(view, sink)) {
-                Some(data) => drop(encoded.insert(view.id(), data)),
+        for &view in views.iter().unique_by(|view| view.id()) {
+            match self.cache.get(self.frames_key(view)).zip(self.cache.get(self.remarks_key(view))) {
+                Some(film) => drop(films.insert(view.id(), film)),
                 None => missing.entry(self.followed(view).map(|run| &run.name)).or_default().push(view),
             }
         }
         let groups = missing.into_values().collect_vec();
         let runs = groups.iter().filter_map(|views| self.followed(views[0]));
         progress.begin("Computing frames", runs.map(Run::frame_count).sum());
-        let drawn = groups.par_iter().with_max_len(1).map(|views| self.frames_of_run(views, markup, progress, sink));
-        encoded.extend(all::<_, Vec<_>>(drawn.collect::<Vec<_>>())?.into_iter().flatten());
-        Ok(Frames(encoded))
+        let drawn = groups.par_iter().with_max_len(1).map(|views| self.frames_of_run(views, markup, progress));
+        films.extend(all::<_, Vec<_>>(drawn.collect::<Vec<_>>())?.into_iter().flatten());
+        for view in views {
+            self.followed(view).into_iter().for_each(|run| films[&view.id()].1.tell(view, run, sink));
+        }
+        Ok(Frames(films.into_iter().map(|(id, (data, _))| (id, data)).collect()))
     }
 
-    /// The id and data of each of `views`, which all follow the same run, or none.
+    /// The id, data and remarks of each of `views`, which all follow the same run, or none.
     fn frames_of_run(
         &self,
         views: &[&View],
         markup: &dyn Markup,
         progress: &dyn Progress,
-        sink: &Diagnostics,
-    ) -> Result<Vec<(String, String)>> {
+    ) -> Result<Vec<(String, (String, Remarks))>> {
         let drawers: Vec<_> = all(views.iter().map(|view| ViewDrawer::new(view, self, markup)))?;
         let run = self.followed(views[0]);
         let mut settings = Vec::new();
@@ -95,14 +97,11 @@ impl Drawer<'_> {
             let view = views[position];
             let drawn = settings.iter().map(|setting| setting.views[position].as_ref().map_err(Error::clone));
             let drawn = drawn.collect::<Result<Vec<_>>>()?;
-            let data = drawer.encode(settings.iter().map(|setting| &setting.command).zip(drawn.iter().copied()));
+            let data = drawer.encode(&settings.iter().map(|it| &it.command).zip(drawn.iter().copied()).collect_vec());
             self.cache.put(self.frames_key(view), &data);
-            if let Some(run) = run {
-                let remarks = Remarks::of(settings.iter().map(|setting| &setting.refusal), &drawn, data.len());
-                remarks.tell(view, run, sink);
-                self.cache.put(self.remarks_key(view), &remarks);
-            }
-            Ok((view.id(), data))
+            let remarks = Remarks::of(settings.iter().map(|setting| &setting.refusal), &drawn, data.len());
+            self.cache.put(self.remarks_key(view), &remarks);
+            Ok((view.id(), (data, remarks)))
         };
         all(drawers.par_iter().enumerate().map(store).collect::<Vec<_>>())
     }

@@ -25,6 +25,8 @@ pub(super) struct Remarks {
     refusals: Vec<Fault>,
     /// Where it has findings, but none that this view can show.
     gaps: Vec<Fault>,
+    /// Where most of a curve has left the frame.
+    overflows: Vec<Fault>,
     unworded: BTreeSet<(usize, String)>,
     bytes: usize,
 }
@@ -33,11 +35,14 @@ impl Remarks {
     /// From the run's refusal of each frame, what the view drew there, and the size of its data.
     pub fn of<'a>(refusals: impl Iterator<Item = &'a Option<String>>, drawn: &[&Drawn], bytes: usize) -> Self {
         let unworded = drawn.iter().flat_map(|drawn| drawn.unworded.clone()).collect();
-        let mut remarks = Self { refusals: Vec::new(), gaps: Vec::new(), unworded, bytes };
+        let mut remarks = Self { refusals: Vec::new(), gaps: Vec::new(), overflows: Vec::new(), unworded, bytes };
         for (index, (refusal, drawn)) in refusals.zip(drawn).enumerate() {
             match (refusal, &drawn.stage) {
                 (Some(reason), _) => remarks.refusals.push((index, reason.clone())),
                 (None, Stage::Refused(reason)) => remarks.gaps.push((index, reason.clone())),
+                (None, Stage::Plot { pushed_out, .. }) if !pushed_out.is_empty() => {
+                    remarks.overflows.push((index, pushed_out.iter().map(|name| format!("`{name}`")).join(", ")));
+                }
                 _ => {}
             }
         }
@@ -60,6 +65,12 @@ impl Remarks {
         if is_image && !self.gaps.is_empty() {
             let advice = view.span.error(format!("this image cannot be shown at {}", share(&self.gaps)));
             sink.add(Severity::Advice, listing(advice, &self.gaps, run));
+        }
+        // A slide has the same figure on other axes, and would say much the same again.
+        if !self.overflows.is_empty() && matches!(&view.subject, Subject::Plot(plot) if plot.room.is_none()) {
+            let advice = view.span.error(format!("most of a curve leaves this figure at {}", share(&self.overflows)));
+            let hint = "give the axis a `range` that holds it, or set `may_overflow` on the plot if that is the point";
+            sink.add(Severity::Advice, listing(advice.hint(hint), &self.overflows, run));
         }
         if is_image && self.bytes > HEAVY {
             let advice =

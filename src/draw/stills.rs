@@ -10,7 +10,7 @@ use super::Drawer;
 use crate::document::{Chapter, PlotView, Room};
 use crate::figure::{self, COLUMN_WIDTH, Canvas, Drawing, Layout};
 use crate::runner::Frame;
-use crate::source::{Diagnostics, Result, Span, all};
+use crate::source::{Diagnostics, Result, Severity, Span, all};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Svg {
@@ -55,6 +55,7 @@ pub struct Still {
     /// In such a place, a file for each panel that is printed, so that they can stand one above another.
     pub stacked: Vec<Svg>,
     warnings: Vec<String>,
+    advice: Vec<String>,
 }
 
 impl Still {
@@ -84,7 +85,9 @@ impl Drawer<'_> {
                 .cache
                 .get_or_compute(key, || view.room.map_or_else(|| self.still(view), |room| self.for_slide(view, room)));
             let still = sink.accept(drawn.map_err(|error| error.within(&plot).at(span)))?;
-            still.warnings.iter().for_each(|warning| sink.warn(first_shown[&view.plots].error(warning).within(&plot)));
+            let located = |message: &String| first_shown[&view.plots].error(message).within(&plot);
+            still.warnings.iter().for_each(|warning| sink.warn(located(warning)));
+            still.advice.iter().for_each(|advice| sink.add(Severity::Advice, located(advice)));
             Some((view.clone(), still))
         };
         let distinct = views.iter().sorted_by_key(|(view, _)| view).dedup_by(|a, b| a.0 == b.0).collect_vec();
@@ -132,6 +135,7 @@ impl Drawer<'_> {
             printed: Sheet::from(&drawing),
             narrowed: narrowed.as_ref().map(Sheet::from),
             multiples: multiples.as_ref().map(Sheet::from),
+            advice: drawing.panels.into_iter().flat_map(|panel| panel.advice).collect(),
             warnings: drawing.warnings,
         })
     }

@@ -84,7 +84,8 @@ pub fn csv(plot: &Plot) -> String {
 /// What a page needs to make the CSV of a frame from its drawing, as it cannot hold the numbers of them all.
 ///
 /// `frame` is left, top, right and bottom in the SVG's units. `x` and `y` have the `ends` of each axis, as logarithms
-/// if it `holds` those, and as seconds since 1970 for dates. A layer with few rows has them, from `step` to `note`.
+/// if it `holds` those, and as seconds since 1970 for dates. A layer that cannot be traced
+/// and has few rows has them, from `step` to `note`.
 pub fn guide(panel: &Content, view: &View) -> String {
     let axis = |side: usize| {
         let (domain, ruler) = (&panel.dimensions[side].domain, view.ruler(side));
@@ -94,9 +95,14 @@ pub fn guide(panel: &Content, view: &View) -> String {
     };
     let layer = |(index, mark): (usize, &Mark)| {
         let layer = &panel.plot.layers[index];
-        let is_summary = matches!(mark, Mark::Bars(_) | Mark::Histogram(_) | Mark::Box(_));
-        let rows = is_summary.then(|| mark.rows().map(|row| cells(row, panel)).collect_vec());
-        let label = as_text(&series_name(panel.plot, index));
+        let has_rows = match mark {
+            Mark::Bars(_) | Mark::Histogram(_) | Mark::Box(_) | Mark::Rule(_) => true,
+            Mark::Points(_) => !layer.low.is_empty(),
+            _ => false,
+        };
+        let rows = has_rows.then(|| mark.rows().map(|row| cells(row, panel)).collect_vec());
+        // A text that moves only annotates the data, and would make every frame's guide differ.
+        let label = layer.text.is_none().then(|| as_text(&series_name(panel.plot, index)));
         json!({ "mark": marks::name(layer.mark), "label": label, "faint": layer.faint, "rows": rows })
     };
     let frame = [view.frame.left, view.frame.top, view.frame.right, view.frame.bottom].map(units);

@@ -38,6 +38,7 @@ const BUILT_IN: [(&str, &str); 29] = embedded![
     "play.js",
     "widgets.js",
     "player.js",
+    "tracing.js",
     "saving.js",
     "exhibit.js",
     "explore.js",

@@ -2,7 +2,7 @@
 
 /**
  * A frame has the `panels` of a plot, a `table`, or `parts` that join into a cell's outputs or an image's address.
- * @typedef {{command: string, refused?: string | null, panels?: number[][], table?: number, parts?: number[], readouts?: (number | string)[]}} Frame
+ * @typedef {{command: string, refused?: string | null, panels?: number[][], table?: number, parts?: number[], readouts?: (number | string)[], guide?: number}} Frame
  * @typedef {{frames: Frame[], fragments: string[], csv?: string | null}} Film
  */
 
@@ -30,6 +30,8 @@ function morph(parent, model) {
 class MovingExhibit {
   /** @type {Film | undefined} */
   film;
+  /** @type {Frame | undefined} The frame shown, unless it is the printed one. */
+  moved;
   /** @type {number[][]} The fragment that each part of each panel shows. */
   parts = [];
 
@@ -98,6 +100,7 @@ class MovingExhibit {
     if (!this.film) return;
     const { fragments, frames } = this.film;
     const frame = frames[index];
+    this.moved = isPrinted ? undefined : frame;
     this.root.dataset.command = frame.command;
     all(".command", this.root)[0]?.replaceChildren(frame.command);
     this.stage.classList.toggle("refused", typeof frame.refused === "string");

@@ -40,9 +40,12 @@ function offerFile(link, type, make) {
 }
 
 /** @param {MovingExhibit} exhibit */
-function offerFiles({ root, panels, film }) {
-  const [svg, csv] = /** @type {HTMLAnchorElement[]} */ (all(".downloads a", root));
+function offerFiles(exhibit) {
+  const [svg, csv] = /** @type {HTMLAnchorElement[]} */ (all(".downloads a", exhibit.root));
+  const film = /** @type {Film} */ (exhibit.film);
   if (!svg) return;
-  offerFile(svg, "image/svg+xml", () => panelsAsFile(panels));
-  offerFile(csv, "text/csv", () => film?.csv ?? "");
+  offerFile(svg, "image/svg+xml", () => panelsAsFile(exhibit.panels));
+  offerFile(csv, "text/csv", () => (exhibit.moved?.panels ? csvOfFrame(exhibit.moved, film) : (film.csv ?? "")));
+  // A project's older script offers only the printed setting, and so the link says that until now.
+  csv.textContent = "CSV";
 }

@@ -1,16 +1,17 @@
-// Prints each chapter's size, requests and redraw times against their budgets: node tests/browser/budgets.mjs [--busy]
+// Prints the size, requests and redraw times of each chapter and of the gallery of marks, against their budgets:
+// node tests/browser/budgets.mjs [--busy]
 //
 // With --busy every core is kept at work meanwhile, which should leave the times as they are.
 
 import { statSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { Worker } from "node:worker_threads";
 
 import { median, report } from "./measures.mjs";
 import { chapterPages } from "./reader.mjs";
 import { timeRedraws } from "./redraws.mjs";
-import { launchChromium, openPage } from "./support.mjs";
+import { buildFixture, launchChromium, openPage } from "./support.mjs";
 
 const BUDGETS = { megabytes: 4, requests: 0, milliseconds: 16 };
 
@@ -18,7 +19,8 @@ const hogs = process.argv.includes("--busy") ? 2 * availableParallelism() : 0;
 for (let count = 0; count < hogs; count++) new Worker("for (;;);", { eval: true }).unref();
 
 const browser = await launchChromium();
-for (const file of chapterPages()) {
+const gallery = await buildFixture("../../examples/gallery");
+for (const file of [...chapterPages(), join(gallery, "report/gallery.html")]) {
   const { page, requests } = await openPage(browser, file);
   const moves = await timeRedraws(page);
   const worst = moves.at(-1);

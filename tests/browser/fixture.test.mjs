@@ -190,16 +190,16 @@ pageTest("arrow keys walk through a table, and Tab leaves it", async (page) => {
   assert.equal(await page.locator("#tbl-heights table :focus").count(), 0);
 });
 
-pageTest("the SVG is the figure as it stands, and the CSV is the printed data", async (page) => {
+pageTest("the SVG is the figure as it stands, and the CSV of the printed setting is exact", async (page) => {
   const figure = exhibit(page, "#fig-pair");
   const download = async (link) => {
     const [file] = await Promise.all([page.waitForEvent("download"), figure.locator(link).press("Enter")]);
     return [file.suggestedFilename(), readFileSync(await file.path(), "utf8")];
   };
-  await slope(page, "#fig-pair").press("Home");
   await figure.getByText("Reproduce this figure").press("Enter");
   const { stdout } = await companion(project, "run", "ramp", "--csv", "pair");
   assert.deepEqual(await download("a.csv"), ["ramp-pair.csv", stdout]);
+  await slope(page, "#fig-pair").press("Home");
   const [name, svg] = await download("a.svg");
   const [saved, shown] = await figure.evaluate((root, svg) => {
     const file = new DOMParser().parseFromString(svg, "image/svg+xml");

@@ -39,7 +39,7 @@ fn each_distinct_image_is_stored_once() {
     project.run(&["build", "--strict"]).succeeds();
     let [film] = &films(&project.read("report/one.html"))[..] else { panic!("two figures have one set of frames") };
     let parts = film["frames"].as_array().unwrap().iter().map(|frame| frame["parts"].to_string()).collect_vec();
-    assert_eq!(parts, ["[0,1,2]", "[]", "[0,1,5]", "[0,1,5]"]);
+    assert_eq!(parts, ["[0,1,2]", "[]", "[0,1,3]", "[0,1,3]"]);
     let stored = film["fragments"].to_string();
     assert_eq!(["Shared", "Drawing 1", "Drawing 2", "Drawing 3"].map(|it| stored.matches(it).count()), [1, 1, 0, 1]);
     assert_contains(&text_of(&project, "report/one.pdf"), &["Drawing2square4"]);

@@ -13,6 +13,7 @@ mod importing;
 mod language;
 mod lecture;
 mod notes;
+mod overflow;
 mod project_file;
 mod publishing;
 mod readouts;
