@@ -104,7 +104,7 @@ def wells(start: float) -> Json:
     trail = {"x": [x for x, _ in path], "y": [y for _, y in path], "color": "orange", "play": True, "name": "descent"}
     xs, ys = spaced(-1.6, 1.6, 65), spaced(-1.4, 1.4, 57)
     grid = {"x": xs, "y": ys, "z": [[loss(x, y) for x in xs] for y in ys]}
-    z, view = {"label": "loss"}, {"azimuth": -70, "elevation": 42}
+    z = {"label": "loss"}
     contour = plot("$x$", "$y$", {"mark": "contour"} | grid, trail, equal_aspect=True)
     progress = plot("step", "loss", {"x": list(range(len(path))), "y": heights, "color": "orange"})
     progress["y"]["range"] = [-0.5, 3.5]
@@ -116,7 +116,7 @@ def wells(start: float) -> Json:
         "plots": {
             "contour": {"panels": [contour, progress]},
             "heatmap": plot("$x$", "$y$", {"mark": "heatmap"} | grid, z=z),
-            "surface": plot("$x$", "$y$", {"mark": "surface"} | grid, trail | {"z": heights}, z=z, view=view),
+            "surface": plot("$x$", "$y$", {"mark": "surface"} | grid, trail | {"z": heights}, z=z),
             "arrow": plot("$x$", "$y$", arrows, saddle, equal_aspect=True),
         }
     }

@@ -88,5 +88,6 @@ fn loss_plot(surface: Surface, trips: &[(Optimiser, Trip)]) -> Plot {
     let first = surface.loss(trips[0].1.path[0].1);
     let top = if (1e-100..1e100).contains(&first) { 1e3 * first } else { 1.0 };
     let loss = if positive { Axis::log("loss $L$").range(1e-12 * top, top) } else { Axis::linear("loss $L$") };
-    Plot::new(Axis::linear("step"), loss).layers(curves)
+    // The axes hold still, so that slopes can be compared; a slow run goes on beyond them.
+    Plot::new(Axis::linear("step"), loss).layers(curves).may_overflow()
 }

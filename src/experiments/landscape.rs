@@ -100,11 +100,12 @@ impl Map {
         Self { surface, start, x: [-reach, reach], y: [-reach, reach] }
     }
 
-    /// The contours, then `paths`, then the start and the minimum.
+    /// The contours, then `paths`, then the start and the minimum. A path that diverges leaves the map.
     pub fn plot(&self, paths: impl IntoIterator<Item = Layer>) -> Plot {
         let spot = |[x, y]: Point, marker| Layer::points([(x, y)]).color(Color::Ink).marker(marker);
         Plot::new(Axis::linear("$x$").range(self.x[0], self.x[1]), Axis::linear("$y$").range(self.y[0], self.y[1]))
             .equal_aspect()
+            .may_overflow()
             .layer(self.contours())
             .layers(paths)
             .layer(spot(self.start, Marker::Ring).name("start"))

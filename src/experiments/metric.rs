@@ -146,7 +146,7 @@ fn decrease_plot(metric: &Metric, gradient: Vector, steps: &Steps, charted: Opti
     let curve =
         grid::linear(0.0, 360.0, 121).map(|degrees| (degrees, decrease(metric.step(-heading(degrees.to_radians())))));
     let direction = Axis {
-        ticks: Some(Column::of(vec![0.0, 90.0, 180.0, 270.0, 360.0])),
+        ticks: Some(Column::of([0.0, 90.0, 180.0, 270.0, 360.0])),
         ..Axis::linear("direction of the step, degrees")
     };
     let reach = (2.0 * decrease(steps.natural)).clamp(f64::MIN_POSITIVE, 1e300);

@@ -4,29 +4,31 @@ use crate::findings::{Color, Dash, Layer, Marker};
 
 #[derive(Clone, Copy)]
 pub struct Look {
+    /// For a figure's CSV, where the layer has no label.
+    pub name: &'static str,
     pub color: Color,
     pub dash: Dash,
     pub marker: Marker,
 }
 
-pub const NATURAL: Look = Look { color: Color::Blue, dash: Dash::Solid, marker: Marker::Circle };
+pub const NATURAL: Look = Look { name: "natural", color: Color::Blue, dash: Dash::Solid, marker: Marker::Circle };
 /// The plain gradient, which is also gradient descent.
-pub const PLAIN: Look = Look { color: Color::Orange, dash: Dash::Dashed, marker: Marker::Square };
-pub const MOMENTUM: Look = Look { color: Color::Green, dash: Dash::Solid, marker: Marker::Triangle };
-pub const NESTEROV: Look = Look { color: Color::Sky, dash: Dash::DashDot, marker: Marker::Diamond };
-pub const ADAM: Look = Look { color: Color::Purple, dash: Dash::Dotted, marker: Marker::Circle };
+pub const PLAIN: Look = Look { name: "plain", color: Color::Orange, dash: Dash::Dashed, marker: Marker::Square };
+pub const MOMENTUM: Look = Look { name: "momentum", color: Color::Green, dash: Dash::Solid, marker: Marker::Triangle };
+pub const NESTEROV: Look = Look { name: "Nesterov", color: Color::Sky, dash: Dash::DashDot, marker: Marker::Diamond };
+pub const ADAM: Look = Look { name: "Adam", color: Color::Purple, dash: Dash::Dotted, marker: Marker::Circle };
 
 impl Look {
     pub fn line<Y: Into<Option<f64>>>(self, points: impl IntoIterator<Item = (f64, Y)>) -> Layer {
-        Layer::line(points).color(self.color).dash(self.dash)
+        Layer::line(points).name(self.name).color(self.color).dash(self.dash)
     }
 
     pub fn points<Y: Into<Option<f64>>>(self, points: impl IntoIterator<Item = (f64, Y)>) -> Layer {
-        Layer::points(points).color(self.color).marker(self.marker)
+        Layer::points(points).name(self.name).color(self.color).marker(self.marker)
     }
 
     pub fn arrow(self, from: (f64, f64), to: (f64, f64)) -> Layer {
-        Layer::arrow(from, to).color(self.color).dash(self.dash)
+        Layer::arrow(from, to).name(self.name).color(self.color).dash(self.dash)
     }
 }
 

@@ -82,7 +82,8 @@ pub fn run(p: &Parameters) -> Result<Findings, Refusal> {
     )
     .layer(guide(Layer::horizontal_rule(p.true_weight)).label("true weight"))
     .layer(NATURAL.line(natural).marker(NATURAL.marker).label("natural"))
-    .layer(PLAIN.line(plain).label("plain"));
+    .layer(PLAIN.line(plain).label("plain"))
+    .may_overflow();
 
     Ok(Findings::default()
         .value("natural_steps", natural_steps)

@@ -44,7 +44,7 @@ pub struct Sketch {
 /// How many points a layer has, and how many of them are in the frame.
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
-    pub all: usize,
+    all: usize,
     inside: usize,
 }
 
@@ -57,8 +57,9 @@ impl Tally {
         })
     }
 
+    /// A lone point is no curve, and never counts as lost.
     pub fn share_inside(self) -> f64 {
-        if self.all == 0 { 1.0 } else { self.inside as f64 / self.all as f64 }
+        if self.all <= 1 { 1.0 } else { self.inside as f64 / self.all as f64 }
     }
 }
 

@@ -78,7 +78,7 @@ impl Label {
                 _ => lines.push(Line { runs: word.clone(), length }),
             }
         }
-        Block { lines, size }
+        Block { lines, size, inherits_size: false }
     }
 
     /// Wrapped, and then made as much smaller as it takes to fit.
@@ -123,6 +123,8 @@ impl Anchor {
 pub struct Block {
     lines: Vec<Line>,
     pub size: f64,
+    /// The element around it states the size, for many at once.
+    pub inherits_size: bool,
 }
 
 impl Block {
@@ -147,8 +149,9 @@ impl Block {
             if line.runs.iter().any(|run| matches!(run.face, Face::Math)) {
                 return self.run_by_run(&line.runs, at.x - share_before * line.length * self.size, baseline);
             }
-            let (x, y, size) = (units(at.x), units(baseline), units(self.size));
-            format!(r#"<text x="{x}" y="{y}" font-size="{size}"{anchor}>{}</text>"#, self.spans(&line.runs))
+            let (x, y) = (units(at.x), units(baseline));
+            let size = if self.inherits_size { String::new() } else { format!(r#" font-size="{}""#, units(self.size)) };
+            format!(r#"<text x="{x}" y="{y}"{size}{anchor}>{}</text>"#, self.spans(&line.runs))
         };
         self.lines.iter().enumerate().map(line).collect()
     }

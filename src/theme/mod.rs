@@ -19,7 +19,7 @@ macro_rules! embedded {
     };
 }
 
-const BUILT_IN: [(&str, &str); 29] = embedded![
+const BUILT_IN: [(&str, &str); 30] = embedded![
     "page.html",
     "style.css",
     "controls.css",

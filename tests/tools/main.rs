@@ -8,6 +8,7 @@ mod chapters;
 mod example;
 mod formulas;
 mod latex;
+mod marks;
 #[path = "../product/notes.rs"]
 mod notes;
 mod oracle;

@@ -10,7 +10,9 @@ const U_RANGE: f64 = 3.0;
 const Z_RANGE: f64 = 2.5;
 
 pub fn flows(landscape: &Landscape, plain: &plain::Descent, natural: &natural::Descent) -> Plot {
-    Plot::side_by_side([losses(landscape, plain, natural), paths(landscape, plain, natural)]).legend(Legend::Above)
+    // A flow that blows up leaves any frame.
+    let panels = [losses(landscape, plain, natural), paths(landscape, plain, natural)];
+    Plot::side_by_side(panels.map(Plot::may_overflow)).legend(Legend::Above)
 }
 
 /// Relative to the starting loss, so that one pair of axes suits every teacher and every start.

@@ -39,8 +39,12 @@ impl Race<'_> {
             .layers(names.map(|(outcome, at)| Layer::text(at, format!("$p_{outcome} = 1$"))))
             .layers(both(|theta| on_triangle(theta)));
         let axis = |label| Axis::linear(label).range(-8.0, 8.0);
+        // Near a corner the parameters grow without bound.
         let flat = Plot::new(axis(r"$\theta_1$"), axis(r"$\theta_2$")).layers(both(|theta| (theta[0], theta[1])));
-        Plot::side_by_side([simplex.equal_aspect().legend(Legend::Above), flat.equal_aspect().legend(Legend::None)])
+        Plot::side_by_side([
+            simplex.equal_aspect().legend(Legend::Above),
+            flat.equal_aspect().may_overflow().legend(Legend::None),
+        ])
     }
 
     pub fn progress(&self, best: usize, target: f64) -> Plot {

@@ -110,7 +110,7 @@ impl<'a> Mesh<'a> {
     }
 
     /// `between` lies above the lines and below the numerals.
-    pub fn svg(&self, between: &str) -> String {
+    pub fn svg(&self, between: &str, size: f64) -> String {
         let strokes = |tint: Tint, lines: &[Vec<Point>]| match path_data(|pen| lines.iter().for_each(|it| pen.line(it)))
         {
             data if data.is_empty() => data,
@@ -118,6 +118,10 @@ impl<'a> Mesh<'a> {
         };
         let numerals: String = self.numerals.iter().map(|it| it.block.svg_turned(it.at, it.anchor, it.tilt)).collect();
         let (grid, lines) = (strokes(Tint::GRID, &self.grid), strokes(Tint::AXIS, &self.lines));
-        format!(r#"<g fill="none">{grid}{lines}{between}<g {}>{numerals}</g></g>"#, Tint::NUMERALS.fill())
+        format!(
+            r#"<g fill="none">{grid}{lines}{between}<g {} font-size="{}">{numerals}</g></g>"#,
+            Tint::NUMERALS.fill(),
+            units(size)
+        )
     }
 }

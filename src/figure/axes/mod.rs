@@ -175,7 +175,7 @@ impl Axes {
         let (frame, [x, y, z], mut mesh, none) = (self.view.frame, &self.sides, Mesh::default(), Side::default());
         if let Some(viewpoint) = self.view.viewpoint {
             mesh.add_solid(frame, [x, y, z], viewpoint);
-            return mesh.svg("");
+            return mesh.svg("", self.metrics.numerals);
         }
         mesh.add_flat(frame, [x, y], LabelAreaPosition::Left, !self.boxed);
         if self.boxed && x.shown && y.shown {
@@ -184,7 +184,7 @@ impl Axes {
         if z.shown {
             mesh.add_flat(self.bar(), [&none, z], LabelAreaPosition::Right, false);
         }
-        mesh.svg(&if z.shown { color_bar(self.bar(), self.ramp) } else { String::new() })
+        mesh.svg(&if z.shown { color_bar(self.bar(), self.ramp) } else { String::new() }, self.metrics.numerals)
     }
 
     /// The axis labels of any frame, in the room that was made for those of the printed one.

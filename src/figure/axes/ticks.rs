@@ -66,7 +66,9 @@ pub fn ticks(ruler: Ruler, axis: &Dimension, counts: bool, room: Room, mark: Dec
     // Each word gets a line: a time stands above its date.
     let placed = |choice: Choice<Label>| {
         let tick = |(place, label): (f64, Label)| {
-            Some(Tick { share: ruler.share_within(place)?, label: Some(label.wrapped(0.0, room.text_size)) })
+            let mut block = label.wrapped(0.0, room.text_size);
+            block.inherits_size = true;
+            Some(Tick { share: ruler.share_within(place)?, label: Some(block) })
         };
         choice.into_iter().filter_map(tick).collect_vec()
     };
