@@ -50,7 +50,9 @@ impl<'a> Writer<'a> {
             Content::Moving { mover: Mover::Cell(cell), blocks, readouts } => {
                 self.moving_cell(cell, blocks, readouts)?
             }
-            Content::Moving { mover: Mover::Image(image), readouts, .. } => self.moving_image(image, readouts)?,
+            Content::Moving { mover: Mover::Image(image), blocks, readouts } => {
+                self.moving_image(image, blocks, readouts)?
+            }
         }
         if !figure.has_caption_above() {
             self.caption(figure);

@@ -12,7 +12,7 @@ use regex::bytes::{Captures, Regex};
 use super::controls::controls;
 use super::site::picture_file;
 use super::{Writer, attribute};
-use crate::document::{Inline, MovingImage, Picture};
+use crate::document::{Block, Content, Inline, MovingImage, Picture};
 use crate::figure::COLUMN_WIDTH;
 use crate::findings::{Image, ImageFormat};
 use crate::source::Result;
@@ -68,7 +68,13 @@ impl<'a> Writer<'a> {
         }
     }
 
-    pub(super) fn moving_image(&mut self, image: &'a MovingImage, readouts: &'a [(Vec<Inline>, usize)]) -> Result<()> {
+    /// `blocks` hold the printed picture, as wide as its place has made it.
+    pub(super) fn moving_image(
+        &mut self,
+        image: &'a MovingImage,
+        blocks: &[Block],
+        readouts: &'a [(Vec<Inline>, usize)],
+    ) -> Result<()> {
         if !image.live {
             self.blocks(&image.multiples)?;
             self.fixed_note(&image.view.run);
@@ -83,7 +89,11 @@ impl<'a> Writer<'a> {
         }
         let moving = if has_print_form { " moving" } else { "" };
         self.push(format!("<div class=\"stage{moving}\"><div class=\"cell-frame\"><figure>"));
-        self.img(&image.printed);
+        if let [Block::Figure(figure)] = blocks
+            && let Content::Picture(printed) = &figure.content
+        {
+            self.img(printed);
+        }
         self.push(format!("</figure></div><span class=\"stays moving\">{}</span>", self.word("stays_fixed")));
         self.push("<p class=\"refusal\" role=\"status\"></p></div>");
         self.readouts(readouts, moving);

@@ -47,6 +47,17 @@ fn each_distinct_image_is_stored_once() {
 }
 
 #[test]
+fn a_moving_image_keeps_its_width_beside_another() {
+    let pair = "<table><tr><td>\n\n![Moves.](image:a.p){width=30%}\n\n</td><td>\n\n\
+                ![Stays.](image:a.p){width=30% sliders=false}\n\n</td></tr></table>";
+    let project = project("[1, 2]", pair);
+    project.run(&["build", "--format", "html"]).succeeds();
+    let markup = project.markup("one");
+    let widths = markup.split("<img ").skip(1).map(|image| image.split('"').nth(3).unwrap()).collect_vec();
+    assert_eq!(widths, ["width: 60.0%"; 2]);
+}
+
+#[test]
 fn print_shows_the_chosen_settings_on_paper_and_on_slides() {
     let project = project("[1, 2, 3]", "![Three.](image:a.p){#fig-a print=\"n=1; n=3\"}");
     project.run(&["build", "--strict", "--format", "pdf", "--format", "slides"]).succeeds();
