@@ -106,7 +106,7 @@ impl<'a> Content<'a> {
 
     /// Whether heights on a grid cover the whole frame.
     pub fn is_filled(&self) -> bool {
-        self.marks.iter().any(|mark| mark.grid().is_some())
+        self.marks.iter().any(|mark| mark.is_grid())
     }
 
     pub fn has_heat_map(&self) -> bool {

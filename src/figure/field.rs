@@ -99,7 +99,9 @@ impl Field {
 
     /// Repeats the outer nodes at the edges of their cells, and puts gaps there too, so that every outline closes.
     pub fn with_rim(self) -> Self {
-        let rimmed = |shares: &[f64]| -> Vec<(Option<usize>, f64)> {
+        /// The row or column that it repeats, and its share.
+        type Line = (Option<usize>, f64);
+        let rimmed = |shares: &[f64]| -> Vec<Line> {
             let (Some(first), Some(last)) = (shares.first(), shares.last()) else { return Vec::new() };
             let half_cell = |pair: Option<&[f64; 2]>| pair.map_or(1.0, |[a, b]| b - a) / 2.0;
             let (start, end) = (first - half_cell(shares.first_chunk()), last + half_cell(shares.last_chunk()));
@@ -108,7 +110,7 @@ impl Field {
             [(None, start), (Some(0), start)].into_iter().chain(inner).chain(rim).collect()
         };
         let (columns, rows) = (rimmed(&self.across), rimmed(&self.up));
-        let height = |(row, column): (&(Option<usize>, f64), &(Option<usize>, f64))| {
+        let height = |(row, column): (&Line, &Line)| {
             row.0.zip(column.0).map_or(f64::NAN, |(row, column)| self.node(row, column).z)
         };
         let grid =

@@ -1,79 +1,22 @@
 //! One panel: where everything goes, and the drawing of any frame there.
 
-use std::sync::{PoisonError, RwLock};
-
-use itertools::izip;
-
 use super::advice::{dates_as_numbers, out_of_range};
-use super::axes::{Axes, EDGE, Metrics};
-use super::chart::{Chart, View};
+use super::axes::{Axes, EDGE};
 use super::content::{Content, uses_z};
 use super::data::{guide, series_name};
 use super::drawing::Panel;
 use super::geometry::{Rect, point};
+use super::header::{HEADROOM, Header};
 use super::legend::Key;
-use super::marks::Mark;
-use super::placement::{Annotator, CELL, INSET, backing, best_corner};
-use super::raster::Raster;
-use super::sketch::Sketch;
-use super::style::Look;
-use super::text::{Anchor, LEADING, Label, shrinking};
+use super::placement::{Annotator, INSET, backing, best_corner};
+use super::scene::{Grids, Painted, Scene};
+use super::text::{Anchor, Label, shrinking};
 use super::tint::Tint;
-use crate::findings::{Axis, Layer, Legend};
 use crate::math::Typesetter;
 use crate::source::{Error, Result};
 
-/// Between the frame and what is above it; the top numeral reaches into this.
-const HEADROOM: f64 = 9.0;
 /// How far a frame's legend may shrink to fit the room above the axes.
 const SMALLEST_LEGEND: f64 = 0.7;
-const REMEMBERED_GRIDS: usize = 16;
-
-/// The heights of what stands above the frame.
-#[derive(Clone, Copy, Default)]
-pub struct Header {
-    title: f64,
-    legend: f64,
-}
-
-impl Header {
-    /// What `panel` needs above these axes. A legend of several rows goes into a blank corner if there is one.
-    pub fn for_panel(panel: &Content, axes: &Axes, typesetter: &Typesetter) -> Result<Self> {
-        let Metrics { text, numerals, .. } = axes.metrics;
-        let width = axes.width - 2.0 * EDGE;
-        let title = Label::new(panel.plot.title.as_deref().unwrap_or_default(), typesetter)?;
-        let key = Key::of(panel, typesetter)?;
-        let above = key.in_rows(width, numerals);
-        let goes_anywhere =
-            panel.is_filled() || panel.viewpoint.is_some() || panel.plot.layers.iter().any(|it| it.play);
-        let goes_inside = !above.is_one_row() && panel.legend == Legend::Auto && !goes_anywhere && {
-            let frame = axes.view.frame;
-            let ink = ink(&sketches(panel, &chart(panel, axes.view)), &panel.looks, frame);
-            let column = key.in_column(f64::INFINITY, f64::INFINITY, numerals);
-            let fits = column.width < 0.6 * frame.width() && column.height < 0.6 * frame.height();
-            fits && best_corner(frame, column.width, column.height, &ink).1
-        };
-        Ok(Self {
-            title: title.fitted(width, 3.0 * LEADING * text, text).height(),
-            legend: if goes_inside { 0.0 } else { above.height },
-        })
-    }
-
-    pub fn max(self, other: Self) -> Self {
-        Self { title: self.title.max(other.title), legend: self.legend.max(other.legend) }
-    }
-
-    pub fn height(self) -> f64 {
-        (EDGE + self.title + self.legend + HEADROOM).ceil()
-    }
-
-    /// Puts the titles of neighbouring panels on one line.
-    pub fn align_titles(headers: &mut [Self]) {
-        let is_titled = |header: &Self| header.title > 0.0;
-        let largest = headers.iter().copied().filter(is_titled).fold(Self::default(), Self::max);
-        headers.iter_mut().filter(|header| is_titled(header)).for_each(|header| *header = largest);
-    }
-}
 
 pub struct PanelLayout {
     pub axes: Axes,
@@ -82,22 +25,7 @@ pub struct PanelLayout {
     axes_part: String,
     /// For each layer at the printed setting, the share of its points that is in the frame.
     printed_shares: Vec<f64>,
-    /// Grids already drawn, with their `z` axis. They are slow, and many frames share each.
-    grids: RwLock<Vec<(Layer, Axis, Painted)>>,
-}
-
-/// One layer.
-#[derive(Clone)]
-struct Painted {
-    svg: String,
-    is_blank: bool,
-    share_inside: f64,
-}
-
-impl Painted {
-    fn new(sketch: &Sketch, svg: String) -> Self {
-        Self { svg, is_blank: sketch.is_blank(), share_inside: sketch.tally.share_inside() }
-    }
+    grids: Grids,
 }
 
 impl PanelLayout {
@@ -105,9 +33,8 @@ impl PanelLayout {
     pub fn new(mut axes: Axes, header: Header, printed: &Content, top: f64, depth: f64) -> Self {
         axes.view.frame = axes.view.frame.moved(0.0, top);
         let height = (top + depth + EDGE).ceil();
-        let sketches = sketches(printed, &chart(printed, axes.view));
-        let printed_shares = sketches.iter().map(|sketch| sketch.tally.share_inside()).collect();
-        Self { axes_part: axes.svg(), axes, header, height, printed_shares, grids: RwLock::default() }
+        let printed_shares = Scene::of(printed, axes.view).shares_inside();
+        Self { axes_part: axes.svg(), axes, header, height, printed_shares, grids: Grids::default() }
     }
 
     /// The parts are the axes, their labels with the title, each layer, and the legend.
@@ -116,40 +43,19 @@ impl PanelLayout {
         let renamed = self.axes.with_categories_of(&panel, typesetter)?;
         let axes = renamed.as_ref().unwrap_or(&self.axes);
         let (view, panel) = (axes.view, panel.colored(axes.ramp, axes.view.z));
-        let chart = chart(&panel, view);
-        let sketches = sketches(&panel, &chart);
-        let annotator = || {
-            let busy = panel.is_filled() || panel.plot.layers.iter().any(|layer| layer.faint);
-            Annotator {
-                frame: view.frame,
-                size: axes.metrics.numerals,
-                ink: ink(&sketches, &panel.looks, view.frame),
-                busy,
-            }
-        };
+        let scene = Scene::of(&panel, view);
+        let busy = panel.is_filled() || panel.plot.layers.iter().any(|layer| layer.faint);
+        let annotator = || Annotator { frame: view.frame, size: axes.metrics.numerals, ink: scene.ink(), busy };
         let mut page = None;
         let key = Key::of(&panel, typesetter)?;
         let legend =
             self.legend_above(&key).unwrap_or_else(|| self.legend_inside(&key, page.get_or_insert_with(annotator)));
-
-        let (mut layers, mut is_on_colors) = (Vec::new(), false);
-        for (layer, mark, look, sketch) in izip!(&panel.plot.layers, &panel.marks, &panel.looks, &sketches) {
-            let draw_grid = || {
-                let sketch = mark.draw(&chart, look);
-                Painted::new(&sketch, sketch.paint(look, false))
-            };
-            layers.push(match (&layer.text, sketch.anchor) {
-                _ if mark.grid().is_some() && renamed.is_some() => draw_grid(),
-                _ if mark.grid().is_some() => self.remembered(layer, &panel.plot.z, draw_grid),
-                (Some(text), anchor) => {
-                    let label = Label::new(text, typesetter)?;
-                    let written = anchor.map(|at| page.get_or_insert_with(annotator).write(&label, at, look));
-                    Painted::new(sketch, written.unwrap_or_else(|| "<g></g>".into()))
-                }
-                (None, _) => Painted::new(sketch, sketch.paint(look, is_on_colors)),
-            });
-            is_on_colors |= matches!(mark, Mark::HeatMap(_) | Mark::Surface(_));
-        }
+        let write = |text: &str, at, look: &_| {
+            let label = Label::new(text, typesetter)?;
+            Ok(Option::map(at, |at| page.get_or_insert_with(annotator).write(&label, at, look)))
+        };
+        let unshared = Grids::default();
+        let layers = scene.paint(renamed.as_ref().map_or(&self.grids, |_| &unshared), write)?;
         let blanks: Vec<_> = layers.iter().map(|layer| layer.is_blank).collect();
         let advice = [out_of_range(&panel, &view, &blanks), dates_as_numbers(&panel, &view)];
         let advice = advice.into_iter().flatten().chain(axes.advice()).collect();
@@ -184,19 +90,6 @@ impl PanelLayout {
         };
         let lost = layers.iter().zip(printed).enumerate().filter(is_lost);
         lost.map(|(index, _)| series_name(panel.plot, index)).collect()
-    }
-
-    fn remembered(&self, layer: &Layer, z: &Axis, draw: impl FnOnce() -> Painted) -> Painted {
-        let known = self.grids.read().unwrap_or_else(PoisonError::into_inner);
-        if let Some((.., part)) = known.iter().find(|(other, other_z, _)| (other, other_z) == (layer, z)) {
-            return part.clone();
-        }
-        drop(known);
-        let part = draw();
-        let mut known = self.grids.write().unwrap_or_else(PoisonError::into_inner);
-        known.insert(0, (layer.clone(), z.clone(), part.clone()));
-        known.truncate(REMEMBERED_GRIDS);
-        part
     }
 
     /// A place centred over the frame, as far as the edges of the panel allow.
@@ -236,26 +129,4 @@ impl PanelLayout {
         page.ink.mark_rect(place);
         format!("<g>{}{}</g>", backing(place), column.svg(point(place.left, place.top)))
     }
-}
-
-fn chart(panel: &Content, view: View) -> Chart {
-    let mut chart = Chart::new(view);
-    chart.terrain =
-        panel.marks.iter().find_map(|mark| if let Mark::Surface(it) = mark { Some(it.terrain(&view)) } else { None });
-    chart
-}
-
-/// Grids have empty ones: they are not in the way of anything, and are drawn only if no other frame has the same.
-fn sketches(panel: &Content, chart: &Chart) -> Vec<Sketch> {
-    let sketch =
-        |(mark, look): (&Mark, &Look)| if mark.grid().is_some() { Sketch::default() } else { mark.draw(chart, look) };
-    panel.marks.iter().zip(&panel.looks).map(sketch).collect()
-}
-
-fn ink(sketches: &[Sketch], looks: &[Look], frame: Rect) -> Raster {
-    let mut ink = Raster::new(frame, CELL);
-    for (sketch, look) in sketches.iter().zip(looks).filter(|(_, look)| !look.faint) {
-        sketch.occupy(look, &mut ink);
-    }
-    ink
 }

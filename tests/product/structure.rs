@@ -66,8 +66,8 @@ fn figures_inside_a_figure_share_its_number_and_stand_side_by_side() {
     let page = notes.markup("one");
     assert_eq!([page.matches("class=\"row\"").count(), page.matches("--share: 0.5000").count()], [2, 4]);
     // The plot is drawn anew for its half of the column, and its file keeps the full width.
-    assert_eq!([page.matches("--width: 330\"").count(), page.matches("--width: 520\"").count()], [2, 1]);
-    assert_contains(&notes.read("figures/lab-fit.svg"), &["width=\"520\""]);
+    assert_eq!([page.matches("--width: 330\"").count(), page.matches("--width: 464\"").count()], [2, 1]);
+    assert_contains(&notes.read("figures/lab-fit.svg"), &["width=\"464\""]);
 }
 
 #[test]

@@ -34,7 +34,7 @@ pub fn fit(mut view: View, plans: [Plan; 3], viewpoint: Viewpoint, height: f64) 
         let edge = ((width - 2.0 * beside).max(SHORTEST) / shape.0)
             .min((height + 3.0 * numerals - below).max(SHORTEST) / shape.1);
         view.frame = Rect::new((width - edge * shape.0) / 2.0, 0.0, edge * shape.0, edge * shape.1);
-        let chart = Chart::new(view);
+        let chart = Chart::new(view, None);
         let mut sides = <[Side; 3]>::default();
         let mut needed = (beside, below);
         for (index, side) in sides.iter_mut().enumerate() {
@@ -54,7 +54,7 @@ pub fn fit(mut view: View, plans: [Plan; 3], viewpoint: Viewpoint, height: f64) 
 
 /// Each name stands off the middle of its axis, beyond the numerals.
 pub fn labels_svg(axes: &Axes, mesh: &Mesh, labels: [Label; 3]) -> String {
-    let (chart, frame) = (Chart::new(axes.view), axes.view.frame);
+    let (chart, frame) = (Chart::new(axes.view, None), axes.view.frame);
     let bounds = Rect::new(0.0, frame.top, axes.width, axes.bottom() - frame.top);
     let label = |(index, label): (usize, Label)| {
         let numerals = mesh.numerals.iter().filter(|numeral| numeral.side == index).map(|it| it.place()).collect_vec();

@@ -15,7 +15,7 @@ const FACES: [Face; 6] = [
 ];
 
 pub fn is_inside(at: Point) -> bool {
-    let within = |share: f64| -SLACK <= share && share <= 1.0 + SLACK;
+    let within = |share: f64| (-SLACK..=1.0 + SLACK).contains(&share);
     within(at.x) && within(at.y) && within(at.z)
 }
 

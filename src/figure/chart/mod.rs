@@ -57,7 +57,7 @@ pub struct Chart {
 }
 
 impl Chart {
-    pub fn new(view: View) -> Self {
+    pub fn new(view: View, terrain: Option<Field>) -> Self {
         let recording = Recording::default();
         let area = match view.viewpoint {
             None => {
@@ -75,7 +75,7 @@ impl Chart {
                     .apply_coord_spec(Projection::Solid(chart.as_coord_spec().clone()))
             }
         };
-        Self { view, terrain: None, recording, area }
+        Self { view, terrain, recording, area }
     }
 
     fn draw<E: Drawable<Recorder>>(&self, series: impl IntoIterator<Item = E>) -> Recorder

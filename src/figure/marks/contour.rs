@@ -59,7 +59,7 @@ impl Shape for Contour<'_> {
         self.grid.rows()
     }
 
-    fn grid(&self) -> Option<&Grid<'_>> {
-        Some(&self.grid)
+    fn is_grid(&self) -> bool {
+        true
     }
 }

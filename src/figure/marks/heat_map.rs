@@ -105,8 +105,8 @@ impl Shape for HeatMap<'_> {
         self.grid.rows()
     }
 
-    fn grid(&self) -> Option<&Grid<'_>> {
-        Some(&self.grid)
+    fn is_grid(&self) -> bool {
+        true
     }
 }
 

@@ -23,7 +23,6 @@ pub use heat_map::color_bar;
 pub use line::play_together;
 
 use self::data::Data;
-use self::grid::Grid;
 use super::chart::Chart;
 use super::dimension::Dimension;
 use super::extent::Extent;
@@ -57,9 +56,9 @@ pub trait Shape {
 
     fn rows(&self) -> Rows<'_>;
 
-    /// Its heights, if they cover the frame.
-    fn grid(&self) -> Option<&Grid<'_>> {
-        None
+    /// Whether it has heights on a grid, which cover the frame.
+    fn is_grid(&self) -> bool {
+        false
     }
 
     /// What it could not draw as it was asked to.

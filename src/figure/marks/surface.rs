@@ -68,7 +68,7 @@ impl Shape for Surface<'_> {
         self.grid.rows()
     }
 
-    fn grid(&self) -> Option<&Grid<'_>> {
-        Some(&self.grid)
+    fn is_grid(&self) -> bool {
+        true
     }
 }

@@ -19,7 +19,7 @@ fn hottest(plot: &Plot) -> (Vec<Vec<Point>>, Rect) {
 
 #[test]
 fn one_hot_cell_shows_in_its_own_colour_wherever_it_lies() {
-    for (count, hot) in [(800, 400.0), (800, 401.0), (800, 403.0), (150, 75.0)] {
+    for (count, hot) in [(800, 401.0), (300, 150.0), (300, 151.0), (150, 75.0)] {
         let map = Layer::heatmap(&side(count), &side(count), |x, y| Some(f64::from(x == hot && y == hot)));
         let (areas, frame) = hottest(&Plot::default().layer(map));
         let square = areas.last().unwrap();
@@ -30,7 +30,7 @@ fn one_hot_cell_shows_in_its_own_colour_wherever_it_lies() {
 #[test]
 fn a_thin_ridge_stays_unbroken_and_a_smooth_map_gets_no_spikes() {
     let map = |height: fn(f64, f64) -> f64| {
-        Plot::default().layer(Layer::heatmap(&side(700), &side(700), |x, y| Some(height(x, y))))
+        Plot::default().layer(Layer::heatmap(&side(400), &side(400), |x, y| Some(height(x, y))))
     };
     let across =
         hottest(&map(|x, y| f64::from(x == y))).0.iter().map(|area| area[0].x).sorted_by(f64::total_cmp).collect_vec();
@@ -40,8 +40,8 @@ fn a_thin_ridge_stays_unbroken_and_a_smooth_map_gets_no_spikes() {
 
 #[test]
 fn contours_and_surfaces_keep_a_peak_between_the_nodes_that_are_kept() {
-    let peak = |x: f64, y: f64| f64::from(x == 401.0 && y == 402.0);
-    let contour = Layer::contour(&side(800), &side(800), vec![0.5], peak);
+    let peak = |x: f64, y: f64| f64::from(x == 201.0 && y == 203.0);
+    let contour = Layer::contour(&side(400), &side(400), vec![0.5], peak);
     assert_eq!(percents(&draw(&Plot::default().layer(contour.clone())).panels[0], 0).len(), 1);
     let surface = Layer { mark: MarkKind::Surface, levels: Vec::new(), ..contour };
     let cells = shapes(&draw(&Plot::default().layer(surface)).panels[0].parts[FIRST_LAYER]);

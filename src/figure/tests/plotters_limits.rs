@@ -29,6 +29,12 @@ fn ticks_of_floats_are_not_round_and_small_ones_are_missing() {
     assert!(LogCoord::from((1e-30..1e-20).log_scale()).key_points(11).is_empty());
 }
 
+/// `dimension.rs`.
+#[test]
+fn a_lone_category_is_off_centre() {
+    assert_eq!((0..0).into_segmented().map(&SegmentValue::CenterOf(0), (20, 120)), 50);
+}
+
 /// `axes/calendar.rs`.
 #[test]
 fn quarters_and_years_are_counted_from_wherever_the_axis_starts() {

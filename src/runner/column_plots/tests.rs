@@ -66,6 +66,13 @@ fn dates_that_could_be_read_two_ways_name_the_key() {
     }
 }
 
+#[test]
+fn a_range_may_be_written_in_the_dates_of_toml() {
+    let ranged =
+        plot("x = { column = 'day', range = [2024-01-01, 2024-02-01T12:00:00] }\ny = 'n'", "day,n\n2024-01-09,1");
+    assert_eq!(ranged.unwrap().x.range.unwrap().texts().collect::<Vec<_>>(), ["2024-01-01", "2024-02-01T12:00:00"]);
+}
+
 const LAB: &str = "site,dose,t,u\n$a$,1,0,5\nb,2,0,6\n$a$,1,1,7\nb,2,1,8\n";
 
 #[test]
