@@ -106,20 +106,24 @@
   range(10, 21).map(step => filled(room * step / 20)).find(parts => parts.len() == fewest)
 }
 
-// A table that is too wide wraps its cells, then takes the `margin`, then has smaller type, and at last is set in parts.
-// `look` sets a table. A `terse` one wraps only its heads, and one that is `whole` is not split by a page break.
-#let fit-table(look, alignments, terse: false, whole: false, margin: 0pt, in-margin: none, head, ..cells) = layout(room => {
+// A table that is too wide wraps its cells, then takes the `margin`, then has smaller type, down to `smallest` of its
+// size, and at last is set in parts. `look` sets a table, and `in-margin` gives one the margin. A `terse` table wraps
+// only its heads, and one that is `whole` is not split by a page break.
+#let fit-table(
+  look, alignments, terse: false, whole: false, smallest: 0.8, margin: 0pt, in-margin: none, head, ..cells,
+) = layout(room => {
   let kept = block.with(breakable: not whole)
   let plain = look(alignments, head, ..cells)
   if measure(plain).width <= room.width { return kept(plain) }
 
-  let smallest = 0.8
   let rows = cells.pos().chunks(alignments.len())
   let of(columns, row) = if row == () { () } else { columns.map(column => row.at(column)) }
   let needs = range(alignments.len()).map(column => {
     column-needs(look, of((column,), head), rows.map(row => row.at(column)), terse)
   })
-  let widest = room.width + if needs.map(need => need.least).sum() * 0.93 > room.width { margin } else { 0pt }
+  // Type that is a little smaller is less obtrusive than a table that juts out.
+  let widest = room.width + if 0.93 * needs.map(need => need.least).sum() > room.width { margin } else { 0pt }
+  let rows-wrap = not terse or needs.any(need => need.least > widest / smallest)
   let needs = needs.map(need => (..need, least: calc.min(need.least, widest / smallest)))
   let total(columns, key) = of(columns, needs).map(need => need.at(key)).sum()
   let parts = table-parts(needs.map(need => need.least), widest / smallest)
@@ -131,14 +135,14 @@
     let is-wide = size * least > room.width + 0.01pt
     let spare = (if is-wide { widest } else { room.width }) / size - least
     let share = calc.clamp(spare / calc.max(full - least, 1pt), 0, 1)
-    let fitted(row) = of(columns, row).zip(of(columns, needs)).map(((cell, need)) => {
-      let width = size * (need.least + share * (need.full - need.least))
+    let widths = of(columns, needs).map(need => size * (need.least + share * (need.full - need.least)))
+    let fitted(wraps, row) = of(columns, row).zip(widths).map(((cell, width)) => {
       let inner = width - size * padding + 0.02pt
-      let cell = text(size: size * 1em, context wrapping(inner, cell))
+      let cell = text(size: size * 1em, if wraps { context wrapping(inner, cell) } else { cell })
       // The padding of `look` shrinks with the type.
       block(width: width - padding - 0.01pt, inset: (x: (width - padding - inner) / 2), cell)
     })
-    let part = look(of(columns, alignments), fitted(head), ..rows.map(fitted).flatten())
+    let part = look(of(columns, alignments), fitted(true, head), ..rows.map(fitted.with(rows-wrap)).flatten())
     kept(if is-wide { in-margin(part) } else { part })
   }
 })

@@ -210,7 +210,8 @@
   // A long or wide note reads better at the foot of the page, where it may also run on.
   if is-wide or height > 0.3 * page.height or crowded-out.len() > 0 and ("all" in crowded-out or name() in crowded-out) {
     let at-foot = footnote(numbering: _ => if number == none { "∗" } else { str(number) }, body)
-    if marked { at-foot } else { hide(at-foot) }
+    // A mark that is hidden outright would lose the note its place among the tags.
+    if marked { at-foot } else { text(size: 0.01pt, at-foot) }
   } else {
     if number != none and marked { note-mark(number) }
     box(width: 0pt, {
@@ -231,7 +232,8 @@
 #let note(number, formulas: (), body) = sym.wj + in-margin(number, formulas, body)
 // With a `number`, its mark stands elsewhere.
 #let margin-block(number: none, formulas: (), body) = block(width: 100%, height: 0pt, below: 0pt, sticky: true, {
-  place(top + right, dx: 0.7em, dy: 6pt, in-margin(number, formulas, marked: number == none, body))
+  let marked = number == none
+  place(top + right, dx: if marked { 0.7em } else { 0pt }, dy: 6pt, in-margin(number, formulas, marked: marked, body))
 })
 
 #let exhibit(kind, title, breakable: false, anchors, caption, body) = {

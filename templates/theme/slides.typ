@@ -56,7 +56,8 @@
 
 #let data-table(alignments, compact: false, head, ..cells) = table-of(24 * px, alignments, head, cells.pos())
 #let data-frame(alignments, head, ..cells) = table-of(20 * px, alignments, head, cells.pos())
-#let fitted-table(look, beside-margin: false, ..parts) = fit-table(look, ..parts)
+// Rows were counted for a table in one part, and a second would shrink the whole slide.
+#let fitted-table(look, beside-margin: false, ..parts) = fit-table(look, smallest: 0.4, ..parts)
 #let in-line(picture) = box(picture)
 
 #let code-block(body, numbers: 0, ..look) = align(left, block(width: 100%, inset: (x: 20 * px, y: 14 * px), ..look, {
@@ -94,20 +95,20 @@
   let numbered(gap) = if number != none { text(fill: quiet, number) + gap }
   if kind == "title" {
     grid(columns: (3fr, 2fr), column-gutter: 48 * px, rows: 100%, align: horizon,
-      context shrunk(room-width, room-height, block(width: 660 * px, {
+      context shrunk(room-width, room-height, block(width: 660 * px, wrapping(640 * px, {
         if number != none { block(text(fill: quiet, tracking: 0.05em, smallcaps(number))) }
         heading(level: 1, text(size: 64 * px, name))
         line(length: 120 * px, stroke: 4 * px + accent)
         par(text(fill: quiet, credits.join(linebreak())))
-      })),
-      context { set text(size: 26 * px); set list(marker: none, spacing: 0.9em); shrunk(room-width, room-height, block(width: 440 * px, body)) },
+      }))),
+      context { set text(size: 26 * px); set list(marker: none, spacing: 0.9em); shrunk(room-width, room-height, block(width: 440 * px, wrapping(440 * px, body))) },
     )
   } else if kind == "section" {
-    align(horizon, {
+    align(horizon, context shrunk(room-width, room-height, block(width: room-width, wrapping(room-width - 1em, {
       body
       heading(level: 2, text(size: 56 * px, numbered(h(0.4em)) + name))
       line(length: 120 * px, stroke: 4 * px + accent)
-    })
+    }))))
   } else {
     let title = heading(level: 2, bookmarked: false, text(size: 38 * px, fill: accent, numbered(h(0.4em)) + name))
     block(height: 56 * px, below: 0pt, context shrunk(room-width, 56 * px, title))

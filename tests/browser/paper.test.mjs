@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { describe, test } from "node:test";
 
 import { PAPERS, writeAwkwardProject } from "./awkward.mjs";
-import { misplacedWords, readPages } from "./printed.mjs";
+import { leavesColumn, leavesSlide, leavesTextArea, misplacedWords, readPages } from "./printed.mjs";
 import { companion, execute, launchChromium, openPage, scratchFolder } from "./support.mjs";
 
 const SEEDS = Number(process.env.SEEDS ?? PAPERS.length);
@@ -31,7 +31,7 @@ async function typeset(text, files = {}, formats = "pdf") {
   const words = pages.flatMap(({ number, words }) =>
     words.map((word) => ({ ...word, page: number })).sort((one, other) => one.bottom - other.bottom),
   );
-  assert.deepEqual(misplacedWords(pages), []);
+  assert.deepEqual(misplacedWords(pages, leavesTextArea), []);
   return { folder, file, pages, words, texts: words.map((word) => word.text) };
 }
 
@@ -46,7 +46,17 @@ describe("no word leaves its place or overprints another", { concurrency: 2 }, (
       await companion(folder, "build", "--strict", "--format", "pdf");
       const pages = await readPages(join(folder, "report/notes.pdf"));
       assert.ok(pages.flatMap((page) => page.words).length > 2000);
-      assert.deepEqual(misplacedWords(pages, { hasTables }), []);
+      assert.deepEqual(misplacedWords(pages, hasTables ? leavesTextArea : leavesColumn), []);
+    });
+  }
+  for (const seed of range(Math.ceil(SEEDS / PAPERS.length))) {
+    test(`project ${seed}, as slides`, async () => {
+      const folder = newFolder();
+      writeAwkwardProject(folder, seed);
+      await companion(folder, "build", "--format", "slides");
+      const pages = await readPages(join(folder, "report/slides/awkward.pdf"));
+      assert.ok(pages.length > 10);
+      assert.deepEqual(misplacedWords(pages, leavesSlide), []);
     });
   }
 });
@@ -83,6 +93,12 @@ test("the notes of a table are set once, in reading order", async () => {
   const { stdout } = await execute("pdftotext", ["-layout", file, "-"]);
   const notes = [...stdout.matchAll(/(\d)\s+Of (\w+)/g)].map(([, number, name]) => `${number} ${name}`);
   assert.deepEqual(notes, ["1 caption", "2 head", "3 cell"]);
+});
+
+test("a long note on a heading or a table's head stands at the foot, below a table that runs on", async () => {
+  const table = `| Name^[${prose(30)} Second] | Value |\n|---|---|\n${"| b | 2 |\n".repeat(70)}`;
+  const { texts } = await typeset(`# A\n\n## B^[${prose(30)} First]\n\n${table}`);
+  assert.deepEqual(texts.filter((text) => ["First", "Second"].includes(text)), ["First", "Second"]);
 });
 
 test("a bookmark means what its heading does", async () => {

@@ -32,19 +32,31 @@ function overprints(one, other) {
 }
 
 /**
- * What is wrong with the notes' pages. Only a table or the footer may stand in the gap between column and margin.
+ * What is wrong with `pages`: each word that overprints another, or for which `isOutside(word, page)` holds.
  * @param {Page[]} pages
+ * @param {(word: Word, page: Page) => boolean} isOutside
  */
-export function misplacedWords(pages, { hasTables = true } = {}) {
-  return pages.flatMap(({ number, width, height, words }) => {
-    const [left, column, margin, right] = [0.095, 0.725, 0.753, 0.943].map((share) => share * width);
-    const isInGap = (word) => word.right > column + OVERHANG && word.left < margin - 1 && word.top < height - 24 * MM;
-    const faults = words.flatMap((word, index) => [
-      (word.left < left - OVERHANG || word.right > right + OVERHANG) && `"${word.text}" leaves the text area`,
-      (word.bottom < 25 * MM || word.bottom > height - 10 * MM) && `"${word.text}" is above or below the text area`,
-      !hasTables && word.text !== "∗" && isInGap(word) && `"${word.text}" leaves the column`,
-      ...words.slice(0, index).map((other) => overprints(word, other) && `"${word.text}" overprints "${other.text}"`),
+export function misplacedWords(pages, isOutside) {
+  return pages.flatMap((page) => {
+    const faults = page.words.flatMap((word, index) => [
+      ...(isOutside(word, page) ? [`"${word.text}" is out of bounds`] : []),
+      ...page.words.slice(0, index).filter((other) => overprints(word, other)).map((other) => `"${word.text}" overprints "${other.text}"`),
     ]);
-    return faults.filter(Boolean).map((fault) => `page ${number}: ${fault}`);
+    return faults.map((fault) => `page ${page.number}: ${fault}`);
   });
+}
+
+/** Outside the column, the margin and the footer of the notes. */
+export function leavesTextArea({ left, right, bottom }, { width, height }) {
+  return left < 0.095 * width - OVERHANG || right > 0.943 * width + OVERHANG || bottom < 25 * MM || bottom > height - 10 * MM;
+}
+
+/** Also in the gap between column and margin, which is only for tables, the footer and the mark of a margin block. */
+export function leavesColumn(word, page) {
+  const isInGap = word.right > 0.725 * page.width + OVERHANG && word.left < 0.753 * page.width - 1;
+  return leavesTextArea(word, page) || (isInGap && word.top < page.height - 24 * MM && word.text !== "∗");
+}
+
+export function leavesSlide({ left, top, right, bottom }, { width, height }) {
+  return left < 48 - OVERHANG || right > width - 48 + OVERHANG || top < 0 || bottom > height;
 }
