@@ -106,6 +106,17 @@
   range(10, 21).map(step => filled(room * step / 20)).find(parts => parts.len() == fewest)
 }
 
+// Widths that fill `room`, as far as the columns have use for it. All that have to wrap are equally wide.
+#let shared-out(needs, room) = {
+  let widths(level) = needs.map(need => calc.max(need.least, calc.min(level, need.full)))
+  let (fitting, too-wide) = (0pt, room)
+  for _ in range(16) {
+    let between = (fitting + too-wide) / 2
+    if widths(between).sum() <= room { fitting = between } else { too-wide = between }
+  }
+  widths(fitting)
+}
+
 // A table that is too wide wraps its cells, then takes the `margin`, then has smaller type, down to `smallest` of its
 // size, and at last is set in parts. `look` sets a table, and `in-margin` gives one the margin. A `terse` table wraps
 // only its heads, and one that is `whole` is not split by a page break.
@@ -125,17 +136,14 @@
   let widest = room.width + if 0.93 * needs.map(need => need.least).sum() > room.width { margin } else { 0pt }
   let rows-wrap = not terse or needs.any(need => need.least > widest / smallest)
   let needs = needs.map(need => (..need, least: calc.min(need.least, widest / smallest)))
-  let total(columns, key) = of(columns, needs).map(need => need.at(key)).sum()
+  let total(columns) = of(columns, needs).map(need => need.least).sum()
   let parts = table-parts(needs.map(need => need.least), widest / smallest)
-  let size = calc.min(1, ..parts.map(columns => widest / total(columns, "least")))
+  let size = calc.min(1, ..parts.map(columns => widest / total(columns)))
   let padding = measure(look((left,), (), [])).width
 
   for columns in parts {
-    let (least, full) = (total(columns, "least"), total(columns, "full"))
-    let is-wide = size * least > room.width + 0.01pt
-    let spare = (if is-wide { widest } else { room.width }) / size - least
-    let share = calc.clamp(spare / calc.max(full - least, 1pt), 0, 1)
-    let widths = of(columns, needs).map(need => size * (need.least + share * (need.full - need.least)))
+    let is-wide = size * total(columns) > room.width + 0.01pt
+    let widths = shared-out(of(columns, needs), (if is-wide { widest } else { room.width }) / size).map(it => size * it)
     let fitted(wraps, row) = of(columns, row).zip(widths).map(((cell, width)) => {
       let inner = width - size * padding + 0.02pt
       let cell = text(size: size * 1em, if wraps { context wrapping(inner, cell) } else { cell })

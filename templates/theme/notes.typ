@@ -145,9 +145,9 @@
 })
 
 // A table that is wider than the column. The marks tell the notes to keep away.
-#let into-margin(body) = context pad(right: -(gap-share + note-share) * page.width, align(left, {
+#let into-margin(body) = context pad(right: -(gap-share + note-share) * page.width, block(width: 100%, {
   [#metadata(none)<margin-taken>]
-  body
+  align(left, body)
   [#metadata(none)<margin-taken>]
 }))
 
@@ -342,7 +342,10 @@
   show link: set text(fill: accent)
   show <line-number>: set text(fill: quiet)
   show raw.where(block: true): it => block(width: 100%, fill: wash, inset: 7pt, radius: 2pt, { set par(justify: false); it })
-  show quote.where(block: true): it => block(inset: (left: 9pt, y: 2pt), stroke: (left: 1pt + hairline), indented(9pt, it.body))
+  show quote.where(block: true): it => block(inset: (left: 9pt, y: 2pt), stroke: (left: 1pt + hairline), {
+    set block(above: auto, below: auto)
+    indented(9pt, it.body)
+  })
   show selector.or(list, enum, terms): indented.with(2em)
   show outline: indented.with(3em)
   show <new-chapter>: if chapter == none { pagebreak(weak: true) }
