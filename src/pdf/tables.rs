@@ -20,9 +20,8 @@ impl<'a> Writer<'a> {
             let terse = table.is_terse(self.printed);
             let whole = terse && table.rows.len() <= MOST_ROWS_KEPT_TOGETHER;
             let beside_margin = self.share == 1.0 && !self.in_note;
-            self.push(format!(
-                "#fitted-table({look}, ({alignments}), terse: {terse}, whole: {whole}, beside-margin: {beside_margin}, ("
-            ));
+            let options = format!("terse: {terse}, whole: {whole}, beside-margin: {beside_margin}");
+            self.push(format!("#fitted-table({look}, ({alignments}), {options}, ("));
         }
         if table.head.iter().any(|cell| !cell.content.is_empty()) {
             // The head is repeated on each page.

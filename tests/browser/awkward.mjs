@@ -54,6 +54,7 @@ class Author {
 
   phrase = () => this.pick(Object.values(this.phrases))();
   sentence = (phrase = this.phrase()) => `So ${this.words(1, 12)} ${phrase} ${this.words(1, 12)}.`;
+  cell = () => this.pick([this.words(1, 20), this.phrase()]);
   caption = () => `${this.sentence()} And ${this.words(0, 60)}.`;
 
   box(width, height) {
@@ -99,7 +100,7 @@ class Author {
     () => this.dataTable(this.some(6, 14, (index) => `${this.joined(2, 3, "_")}_${index}`), 8),
     () => this.dataTable(this.some(10, 30, (index) => `c${index}`), 40),
     () => this.writtenTable(this.some(4, 12, () => this.joined(1, 4, " ")), this.number),
-    () => this.writtenTable(this.some(2, 5, () => this.pick(TERMS)), () => this.pick([this.words(1, 20), this.phrase()])),
+    () => this.writtenTable(this.some(2, 5, () => this.pick(TERMS)), this.cell),
   ];
 
   /** Blocks that stand only in the chapter itself. */

@@ -38,7 +38,8 @@ async function typeset(text, files = {}, formats = "pdf") {
 describe("no word leaves its place or overprints another", { concurrency: 2 }, () => {
   for (const seed of range(SEEDS)) {
     const hasTables = seed % 2 === 0;
-    test(`project ${seed}, on ${PAPERS[seed % PAPERS.length]} paper${hasTables ? "" : ", without tables"}`, async () => {
+    const paper = PAPERS[seed % PAPERS.length];
+    test(`project ${seed}, on ${paper} paper${hasTables ? "" : ", without tables"}`, async () => {
       const folder = newFolder();
       writeAwkwardProject(folder, seed);
       const chapter = join(folder, "awkward.md");
@@ -63,9 +64,10 @@ describe("no word leaves its place or overprints another", { concurrency: 2 }, (
 
 for (const [columns, head] of [[12, "Thermal_Expansion_"], [14, "c"], [40, "c"]]) {
   test(`${columns} columns named ${head}… keep every number whole and legible, and clear of the notes`, async () => {
-    const rows = range(3).map((row) => range(columns).map((column) => `${row + 1}${column + 10}.5`));
+    const rows = range(3).map((row) => range(columns).map((column) => `0.0${row + 1}${column + 10}5`));
     const csv = [range(columns).map((column) => head + column), ...rows].join("\n");
-    const { words, texts } = await typeset(`# A\n\nBody text^[${prose(12)}]\n\n![Data.](table:lab.data)\n\nAnd^[Last.]\n`, {
+    const chapter = `# A\n\nBody text^[${prose(12)}]\n\n![Data.](table:lab.data)\n\nAnd^[Last.]\n`;
+    const { words, texts } = await typeset(chapter, {
       "companion.toml": `${SETTINGS}[run.lab]\ndata = "lab.csv"\n`,
       "lab.csv": csv,
     });
@@ -102,7 +104,8 @@ test("a long note on a heading or a table's head stands at the foot, below a tab
 });
 
 test("a bookmark means what its heading does", async () => {
-  const { file } = await typeset("# The $\\sqrt{n}$ law\n\n## Mean $\\frac{a+b}{2}$\n\n## Lemma 4^[A note.]\n\n## 10^3^\n");
+  const headings = ["# The $\\sqrt{n}$ law", "## Mean $\\frac{a+b}{2}$", "## Lemma 4^[A note.]", "## 10^3^"];
+  const { file } = await typeset(headings.join("\n\n"));
   const { outlines } = JSON.parse((await execute("qpdf", ["--json", "--json-key=outlines", file])).stdout);
   const titles = [outlines[0], ...outlines[0].kids].map(({ title }) => title.replace(/^\S+\s/, ""));
   assert.deepEqual(titles, ["The √n law", "Mean (a + b)/2", "Lemma 4", "10^3"]);
@@ -120,8 +123,8 @@ describe("figures", () => {
     `## Next${index}\n\nText.\n\n\\newpage\n\n`,
   ].join("\n\n")).join("")}`;
   const pageOf = ({ words }, text) => words.find((word) => word.text === text).page;
-  const overleaf = (notes) => cases.filter((index) => pageOf(notes, `Caption${index}`) > pageOf(notes, `Before${index}`));
-  const passed = ({ texts }) => cases.filter((index) => texts.indexOf(`After${index}`) < texts.indexOf(`Caption${index}`));
+  const overleaf = (notes) => cases.filter((at) => pageOf(notes, `Caption${at}`) > pageOf(notes, `Before${at}`));
+  const passed = ({ texts }) => cases.filter((at) => texts.indexOf(`After${at}`) < texts.indexOf(`Caption${at}`));
 
   test("go overleaf if the page has no room, and otherwise stay where they are written", async () => {
     const notes = await typeset(chapter(String), files);
@@ -153,7 +156,8 @@ test("a diagram from draw.io has the same colours and words on paper and in both
   const diagram = `<svg xmlns="http://www.w3.org/2000/svg" width="120" height="120" style="color-scheme: light dark">
     <rect width="120" height="120" style="fill: light-dark(rgb(200, 220, 250), var(--dark, #121212))"/>
     <switch><foreignObject width="100%" height="100%"><div xmlns="http://www.w3.org/1999/xhtml"
-      style="${frame}; padding-top: 30px; margin-left: 1px"><div style="font-size: 12px">Take a step against the gradient</div>
+      style="${frame}; padding-top: 30px; margin-left: 1px">
+      <div style="font-size: 12px">Take a step against the gradient</div>
     </div></foreignObject><text x="60" y="30">Take a st...</text></switch></svg>`;
   const { folder, file, texts } = await typeset("# A\n\n![A step.](step.svg)\n", { "step.svg": diagram }, "pdf,html");
   assert.ok(texts.join(" ").includes("Take a step against the gradient"), texts.join(" "));

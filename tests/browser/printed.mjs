@@ -13,7 +13,8 @@ const OVERHANG = 5;
 export async function readPages(file) {
   const { stdout } = await execute("pdftotext", ["-bbox", file, "-"], { maxBuffer: Infinity });
   const word = /<word xMin="(.*?)" yMin="(.*?)" xMax="(.*?)" yMax="(.*?)">(.*?)<\/word>/g;
-  return [...stdout.matchAll(/<page width="(.*?)" height="(.*?)">(.*?)<\/page>/gs)].map(([, width, height, words], index) => ({
+  const page = /<page width="(.*?)" height="(.*?)">(.*?)<\/page>/gs;
+  return [...stdout.matchAll(page)].map(([, width, height, words], index) => ({
     number: index + 1,
     width: +width,
     height: +height,
@@ -40,7 +41,8 @@ export function misplacedWords(pages, isOutside) {
   return pages.flatMap((page) => {
     const faults = page.words.flatMap((word, index) => [
       ...(isOutside(word, page) ? [`"${word.text}" is out of bounds`] : []),
-      ...page.words.slice(0, index).filter((other) => overprints(word, other)).map((other) => `"${word.text}" overprints "${other.text}"`),
+      ...page.words.slice(0, index).filter((other) => overprints(word, other))
+        .map((other) => `"${word.text}" overprints "${other.text}"`),
     ]);
     return faults.map((fault) => `page ${page.number}: ${fault}`);
   });
@@ -48,7 +50,8 @@ export function misplacedWords(pages, isOutside) {
 
 /** Outside the column, the margin and the footer of the notes. */
 export function leavesTextArea({ left, right, bottom }, { width, height }) {
-  return left < 0.095 * width - OVERHANG || right > 0.943 * width + OVERHANG || bottom < 25 * MM || bottom > height - 10 * MM;
+  const isBeside = left < 0.095 * width - OVERHANG || right > 0.943 * width + OVERHANG;
+  return isBeside || bottom < 25 * MM || bottom > height - 10 * MM;
 }
 
 /** Also in the gap between column and margin, which is only for tables, the footer and the mark of a margin block. */
