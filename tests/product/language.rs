@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::notes::pdf_text;
 use crate::support::{Scratch, assert_contains};
 
 /// Every word that the author wrote is Greek, or is in `NAMES`.
@@ -77,6 +78,10 @@ fn text_of(page: &str) -> String {
         .join(" ")
 }
 
+fn latin_words(text: &str) -> BTreeSet<&str> {
+    text.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| word.len() > 1 && !NAMES.contains(word)).collect()
+}
+
 #[test]
 fn no_word_of_the_interface_stays_english() {
     let project = built("");
@@ -85,10 +90,12 @@ fn no_word_of_the_interface_stays_english() {
         let checks = each_between(&page, "\"checks\":[[", "]]").collect::<Vec<_>>();
         assert_contains(&checks.concat(), &["έως", "τουλάχιστον", "σχετ."]);
         let read = spoken.chain(checks).fold(text_of(&page), |all, more| format!("{all} {more}"));
-        let latin =
-            read.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| word.len() > 1 && !NAMES.contains(word));
-        assert_eq!(latin.collect::<BTreeSet<_>>(), BTreeSet::new());
+        assert_eq!(latin_words(&read), BTreeSet::new());
     }
+    project.run(&["build", "--format", "pdf"]).succeeds();
+    let printed = pdf_text(&project.path("report/a.pdf"));
+    assert_contains(&printed, &["όρια"]);
+    assert_eq!(latin_words(&printed), BTreeSet::new());
 }
 
 #[test]
