@@ -143,7 +143,7 @@ pageTest("a path plays from its start, pauses, and ends whole", async (page) => 
   const whole = await line();
   await figure.getByRole("slider", { name: "Step" }).press("Home");
   await page.keyboard.press("ArrowRight");
-  assert.match(await line(), /^M\d+ \d+L\d+ \d+$/);
+  assert.match(await line(), /^M\d+ \d+L[\d.]+ [\d.]+$/);
   await page.clock.install({ time: 0 });
   await page.clock.pauseAt(60_000);
   await figure.getByRole("button", { name: "Play" }).press("Enter");
