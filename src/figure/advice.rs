@@ -4,7 +4,7 @@ use itertools::izip;
 
 use super::chart::View;
 use super::content::Content;
-use super::dimension::Domain;
+use super::dimension::{Dimension, Domain};
 use super::marks::Mark;
 
 /// Tells if a range leaves out all of the data. Rules and texts only annotate it.
@@ -37,4 +37,15 @@ pub fn dates_as_numbers(panel: &Content, view: &View) -> Option<String> {
         let way_out = "for a column of dates, set dates = \"numbers\" beside `x`; a script writes \"2024-01-31\"";
         format!("the x axis is called `{}`, but holds plain numbers; {way_out}", panel.plot.x.label)
     })
+}
+
+/// A script that read its numbers from a file may have left them as text.
+pub fn numbers_as_names(panel: &Content) -> Option<String> {
+    let are_numbers = |(_, axis): &(&str, &Dimension)| match &axis.domain {
+        Domain::Categories { names, by_request: false } => names.iter().all(|name| name.trim().parse::<f64>().is_ok()),
+        _ => false,
+    };
+    let (name, _) = ["x", "y"].into_iter().zip(&panel.dimensions).find(are_numbers)?;
+    let way_out = "leave out the quotes, or give the axis the `scale` \"category\"";
+    Some(format!("the numbers in `{name}` are text, so they are spaced evenly, as names; {way_out}"))
 }

@@ -1,6 +1,6 @@
 //! One panel: where everything goes, and the drawing of any frame there.
 
-use super::advice::{dates_as_numbers, out_of_range};
+use super::advice::{dates_as_numbers, numbers_as_names, out_of_range};
 use super::axes::{Axes, EDGE};
 use super::content::{Content, uses_z};
 use super::data::{guide, series_name};
@@ -57,7 +57,7 @@ impl PanelLayout {
         let unshared = Grids::default();
         let layers = scene.paint(renamed.as_ref().map_or(&self.grids, |_| &unshared), write)?;
         let blanks: Vec<_> = layers.iter().map(|layer| layer.is_blank).collect();
-        let advice = [out_of_range(&panel, &view, &blanks), dates_as_numbers(&panel, &view)];
+        let advice = [out_of_range(&panel, &view, &blanks), dates_as_numbers(&panel, &view), numbers_as_names(&panel)];
         let advice = advice.into_iter().flatten().chain(axes.advice()).collect();
         let pushed_out = self.pushed_out(&panel, &layers);
         let axes_part = renamed.as_ref().map_or_else(|| self.axes_part.clone(), Axes::svg);

@@ -10,7 +10,7 @@ use super::{Row, Rows, Shape};
 use crate::figure::chart::Chart;
 use crate::figure::dimension::Dimension;
 use crate::figure::extent::{AIRY, Extent};
-use crate::figure::fault::{Verdict, at_most};
+use crate::figure::fault::{Verdict, at_most, require};
 use crate::figure::ruler::position;
 use crate::figure::sketch::{Sketch, Tally};
 use crate::figure::style::{Look, Sample};
@@ -58,6 +58,9 @@ impl Group {
 impl Boxes {
     pub fn read(data: Data) -> Verdict<Self> {
         data.takes(&["y", "label", "color", "marker"])?;
+        require(data.x.is_empty() == data.y.is_empty(), "x", || {
+            "a box needs both the samples and the group of each".into()
+        })?;
         data.as_long_as_x("y", data.y.len())?;
         let stance = data.stance();
         let (key_name, value_name) = stance.turned("x", "y");

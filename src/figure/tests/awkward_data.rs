@@ -132,6 +132,15 @@ fn dates_that_were_saved_as_numbers_are_pointed_out() {
 }
 
 #[test]
+fn numbers_in_quotes_are_pointed_out_unless_they_are_meant_as_names() {
+    let advice = |x: [&str; 2], scale: &str| {
+        draw(&plot(json!({"x": {"scale": scale}, "layers": [{"x": x, "y": [1, 2]}]}))).panels.remove(0).advice.concat()
+    };
+    assert!(advice(["1", "2.5"], "linear").starts_with("the numbers in `x` are text"));
+    assert!(advice(["1", "2.5"], "category").is_empty() && advice(["1", "more"], "linear").is_empty());
+}
+
+#[test]
 fn markup_in_a_label_stays_text() {
     let text = "<b>&amp; ]]> \"x\"";
     let panel = &draw(&window(1.0, 1.0).title(text)).panels[0];

@@ -32,6 +32,7 @@ fn faults_are_named_by_path_and_cause() {
         (r#""mark": "bars", "x": ["a", "a"], "y": [1, 2]"#, "x", "it has a twice"),
         (r#""mark": "bars", "x": ["a"], "y": ["b"]"#, "y", "needs numbers along y"),
         (r#""mark": "box", "x": ["a"], "y": [1], "stack": true"#, "stack", "the mark `box` does not use"),
+        (r#""mark": "box", "y": [1]"#, "x", "the group of each"),
         (r#""mark": "histogram", "x": [1], "y": [1]"#, "y", "does not use `y`"),
         (r#""mark": "histogram", "x": [1], "bins": 2.5"#, "bins", "cannot be 2.5 bins"),
         (r#""mark": "histogram", "x": [1], "bins": 1e18"#, "bins", "the limit is 10000"),
