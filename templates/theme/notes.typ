@@ -110,6 +110,7 @@
   }
 })
 
+// A picture among words.
 #let in-line(picture) = box(layout(room => {
   let (width, height) = measure(picture, width: room.width)
   let tallest = 0.84 * text-height()
