@@ -78,7 +78,7 @@ impl Label {
                 _ => lines.push(Line { runs: word.clone(), length }),
             }
         }
-        Block { lines, size, inherits_size: false }
+        Block { lines, size, inherits_style: false }
     }
 
     /// Wrapped, and then made as much smaller as it takes to fit.
@@ -100,7 +100,7 @@ struct Line {
     length: f64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Anchor {
     Start,
     Middle,
@@ -108,6 +108,14 @@ pub enum Anchor {
 }
 
 impl Anchor {
+    pub fn attribute(self) -> &'static str {
+        match self {
+            Self::Start => "",
+            Self::Middle => r#" text-anchor="middle""#,
+            Self::End => r#" text-anchor="end""#,
+        }
+    }
+
     /// The share of a line that comes before its anchor.
     pub fn share_before(self) -> f64 {
         match self {
@@ -123,8 +131,8 @@ impl Anchor {
 pub struct Block {
     lines: Vec<Line>,
     pub size: f64,
-    /// The element around it states the size, for many at once.
-    pub inherits_size: bool,
+    /// The element around it states the size and the anchor, for many at once.
+    pub inherits_style: bool,
 }
 
 impl Block {
@@ -139,10 +147,9 @@ impl Block {
     /// With `at` halfway down the block, at the side that `anchor` names.
     pub fn svg(&self, at: Point, anchor: Anchor) -> String {
         let share_before = anchor.share_before();
-        let anchor = match anchor {
-            Anchor::Start => "",
-            Anchor::Middle => r#" text-anchor="middle""#,
-            Anchor::End => r#" text-anchor="end""#,
+        let style = match self.inherits_style {
+            true => String::new(),
+            false => format!(r#" font-size="{}"{}"#, units(self.size), anchor.attribute()),
         };
         let line = |(index, line): (usize, &Line)| {
             let baseline = at.y - self.height() / 2.0 + (index as f64 * LEADING + BASELINE) * self.size;
@@ -150,8 +157,7 @@ impl Block {
                 return self.run_by_run(&line.runs, at.x - share_before * line.length * self.size, baseline);
             }
             let (x, y) = (units(at.x), units(baseline));
-            let size = if self.inherits_size { String::new() } else { format!(r#" font-size="{}""#, units(self.size)) };
-            format!(r#"<text x="{x}" y="{y}"{size}{anchor}>{}</text>"#, self.spans(&line.runs))
+            format!(r#"<text x="{x}" y="{y}"{style}>{}</text>"#, self.spans(&line.runs))
         };
         self.lines.iter().enumerate().map(line).collect()
     }

@@ -116,7 +116,12 @@ impl<'a> Mesh<'a> {
             data if data.is_empty() => data,
             data => format!(r#"<path {tint} stroke="currentColor" stroke-width="{}" d="{data}"/>"#, units(0.8)),
         };
-        let numerals: String = self.numerals.iter().map(|it| it.block.svg_turned(it.at, it.anchor, it.tilt)).collect();
+        let shared = |numeral: &Numeral| if numeral.block.inherits_style { numeral.anchor } else { Anchor::Start };
+        let group = |alike: &[Numeral]| {
+            let texts: String = alike.iter().map(|it| it.block.svg_turned(it.at, it.anchor, it.tilt)).collect();
+            format!("<g{}>{texts}</g>", shared(&alike[0]).attribute())
+        };
+        let numerals: String = self.numerals.chunk_by(|a, b| shared(a) == shared(b)).map(group).collect();
         let (grid, lines) = (strokes(Tint::GRID, &self.grid), strokes(Tint::AXIS, &self.lines));
         format!(
             r#"<g fill="none">{grid}{lines}{between}<g {} font-size="{}">{numerals}</g></g>"#,

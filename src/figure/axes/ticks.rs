@@ -67,7 +67,7 @@ pub fn ticks(ruler: Ruler, axis: &Dimension, counts: bool, room: Room, mark: Dec
     let placed = |choice: Choice<Label>| {
         let tick = |(place, label): (f64, Label)| {
             let mut block = label.wrapped(0.0, room.text_size);
-            block.inherits_size = true;
+            block.inherits_style = true;
             Some(Tick { share: ruler.share_within(place)?, label: Some(block) })
         };
         choice.into_iter().filter_map(tick).collect_vec()
