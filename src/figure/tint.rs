@@ -72,7 +72,7 @@ pub enum Ramp {
 impl Ramp {
     /// Beyond 0 and 1, the nearest colour.
     pub fn at(self, share: f64) -> Tint {
-        let stretches = if self == Self::Full { [(0.0, 1.0); 2] } else { [(0.0, 0.82), (0.3, 1.0)] };
+        let stretches = if self == Self::Full { [(0.0, 1.0); 2] } else { [(0.0, 0.72), (0.3, 1.0)] };
         let [light, dark] =
             stretches.map(|(from, to)| ViridisRGB::get_color(from + (to - from) * share.clamp(0.0, 1.0)));
         Tint::Scaled { light, dark }

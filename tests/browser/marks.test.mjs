@@ -37,7 +37,7 @@ function contrasts() {
     const [red, green, blue] = color.match(/[\d.]+/g).map(linear);
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
   };
-  const paper = luminance(getComputedStyle(document.body).backgroundColor);
+  const paper = luminance(getComputedStyle(document.documentElement).backgroundColor);
   const series = document.querySelectorAll('svg.plot > g[stroke][class]:not(.tint-contour)');
   return [...series].map((layer) => Math.exp(Math.abs(Math.log(luminance(getComputedStyle(layer).color) / paper))));
 }

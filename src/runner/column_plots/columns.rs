@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::dates::{Spelling, iso_dates, iso_of_number};
+use crate::figure::is_moment;
 use crate::findings::{Table, Value, column_named};
 use crate::project::Node;
 use crate::source::{Result, did_you_mean};
@@ -20,7 +21,7 @@ pub struct Columns<'a> {
 
 /// Whether the cells would make an axis of categories.
 pub fn are_names(cells: &[Value]) -> bool {
-    cells.iter().any(|cell| matches!(cell, Value::Text(text) if !crate::figure::is_moment(text)))
+    cells.iter().any(|cell| matches!(cell, Value::Text(text) if !is_moment(text)))
 }
 
 impl<'a> Columns<'a> {

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::columns::{Columns, are_names};
 use super::{AXES, LAYER_KEYS, SOURCE_KEYS, copy};
+use crate::figure::is_moment;
 use crate::findings::{Color, Value, Values};
 use crate::project::{Content, Node};
 use crate::runner::decode::decode;
@@ -25,7 +26,7 @@ impl<'a> Layer<'a> {
     fn new(node: &'a Node, columns: Columns<'a>, fields: Values, series: Vec<(&str, &Node)>) -> Result<Self> {
         let mut layer = Self { node, columns, fields, axes: Default::default() };
         for (key, source) in series {
-            let is_name = matches!(source.content, Content::Scalar(Value::Text(_)));
+            let is_name = matches!(&source.content, Content::Scalar(Value::Text(text)) if !is_moment(text) || columns.has(source));
             let cells =
                 if is_name { columns.cells(key, source)? } else { source.items().iter().map(Node::value).collect() };
             if is_name && key == "y" && node.get("mark").is_none() && node.get("low").is_none() && are_names(&cells) {

@@ -67,7 +67,9 @@ fn dates_that_could_be_read_two_ways_name_the_key() {
 }
 
 #[test]
-fn a_range_may_be_written_in_the_dates_of_toml() {
+fn a_range_or_a_rule_may_be_written_in_the_dates_of_toml() {
+    let ruled = plot("layers = [{ x = 'day', y = 'n' }, { mark = 'rule', x = 2024-01-05 }]", "day,n\n2024-01-09,1");
+    assert_eq!(ruled.unwrap().layers[1].x.texts().collect::<Vec<_>>(), ["2024-01-05"]);
     let ranged =
         plot("x = { column = 'day', range = [2024-01-01, 2024-02-01T12:00:00] }\ny = 'n'", "day,n\n2024-01-09,1");
     assert_eq!(ranged.unwrap().x.range.unwrap().texts().collect::<Vec<_>>(), ["2024-01-01", "2024-02-01T12:00:00"]);
