@@ -24,7 +24,6 @@ pub struct Content<'a> {
     /// One for each layer.
     pub marks: Vec<Mark<'a>>,
     pub looks: Vec<Look>,
-    /// The panel's own, or else that of the whole plot.
     pub legend: Legend,
     /// `None` in two dimensions.
     pub viewpoint: Option<Viewpoint>,
@@ -100,7 +99,7 @@ impl<'a> Content<'a> {
         })?;
         let viewpoint = viewpoint(plot)?;
         let marks = marks::read(&plot.layers, &dimensions, viewpoint.is_some())?;
-        let legend = if plot.legend == Legend::Auto { outer_legend } else { plot.legend };
+        let legend = plot.legend.or(outer_legend);
         Ok(Self { looks: looks(&plot.layers, &marks), plot, dimensions, marks, legend, viewpoint })
     }
 

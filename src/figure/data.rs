@@ -84,8 +84,8 @@ pub fn csv(plot: &Plot) -> String {
 /// What a page needs to make the CSV of a frame from its drawing, as it cannot hold the numbers of them all.
 ///
 /// `frame` is left, top, right and bottom in the SVG's units. `x` and `y` have the `ends` of each axis, as logarithms
-/// if it `holds` those, and as seconds since 1970 for dates. A layer that cannot be traced
-/// and has few rows has them, from `step` to `note`.
+/// if it `holds` those, and as seconds since 1970 for dates. A layer that cannot be traced and has
+/// few rows has them, from `step` to `note`.
 pub fn guide(panel: &Content, view: &View) -> String {
     let axis = |side: usize| {
         let (domain, ruler) = (&panel.dimensions[side].domain, view.ruler(side));

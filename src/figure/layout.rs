@@ -1,7 +1,5 @@
 //! The axes of a figure, which hold still while its frames change.
 
-use std::borrow::Cow;
-
 use itertools::{Itertools, izip};
 
 use super::axes::{Axes, Metrics};
@@ -10,7 +8,7 @@ use super::drawing::{COLUMN_WIDTH, Drawing, Panel};
 use super::gaps::unintended_gaps;
 use super::header::Header;
 use super::panel::PanelLayout;
-use crate::findings::{Legend, Plot};
+use crate::findings::Plot;
 use crate::math::Typesetter;
 use crate::source::{Error, Result};
 
@@ -31,15 +29,6 @@ pub fn panel_width(count: usize) -> f64 {
         2 | 4 => COLUMN_WIDTH / 2.0,
         _ => COLUMN_WIDTH / 3.0,
     }
-}
-
-/// The panels of a plot, each with the legend setting that applies to it.
-pub fn panels_of(plot: &Plot) -> Vec<Cow<'_, Plot>> {
-    let inherits = |panel: &Plot| panel.legend == Legend::Auto && plot.legend != Legend::Auto;
-    let panels = plot.each_panel().iter();
-    panels
-        .map(|panel| if inherits(panel) { Cow::Owned(panel.clone().legend(plot.legend)) } else { Cow::Borrowed(panel) })
-        .collect()
 }
 
 impl Layout {

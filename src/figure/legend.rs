@@ -110,7 +110,7 @@ impl Arranged<'_> {
             let samples: String = looks.iter().map(|look| sample(look, room, self.size).paint(look, false)).collect();
             samples + &text.svg(point(room.right + AFTER_SAMPLE * self.size, room.centre().y), Anchor::Start)
         };
-        format!(r#"<g {} fill="currentColor">{}</g>"#, Tint::INK, self.items.iter().map(item).join(""))
+        format!(r#"<g {}>{}</g>"#, Tint::INK.fill(), self.items.iter().map(item).join(""))
     }
 }
 

@@ -6,7 +6,7 @@ use super::axes::{EDGE, Metrics};
 use super::content::{Content, contents};
 use super::drawing::{COLUMN_WIDTH, Drawing, Panel};
 use super::geometry::point;
-use super::layout::{Layout, panel_width, panels_of};
+use super::layout::{Layout, panel_width};
 use super::legend::{Key, entries};
 use super::text::{Anchor, Label};
 use super::tint::Tint;
@@ -66,10 +66,15 @@ pub(super) fn take_shared_legends(
     Ok(if keys.iter().all(Key::is_empty) { Vec::new() } else { strips.collect() })
 }
 
+/// The panels of a plot as plots of their own.
+pub(super) fn panels_of(plot: &Plot) -> impl Iterator<Item = Plot> {
+    plot.each_panel().iter().map(|panel| panel.clone().legend(panel.legend.or(plot.legend)))
+}
+
 pub(super) fn titled(plot: &Plot, title: &str) -> Plot {
-    let panels = panels_of(plot).into_iter().map(|panel| {
+    let panels = panels_of(plot).map(|panel| {
         let title = panel.title.as_ref().map_or_else(|| title.to_owned(), |own| format!("{own}, {title}"));
-        panel.into_owned().title(title)
+        panel.title(title)
     });
     Plot::side_by_side(panels)
 }
@@ -89,7 +94,7 @@ fn legend_strip(key: &Key, width: f64, size: f64) -> Panel {
 fn title_strip(title: &Label, size: f64) -> Panel {
     let block = title.fitted(COLUMN_WIDTH - 2.0 * EDGE, f64::INFINITY, size);
     let text = block.svg(point(COLUMN_WIDTH / 2.0, EDGE + block.height() / 2.0), Anchor::Middle);
-    let parts = vec![format!(r#"<g {} fill="currentColor">{text}</g>"#, Tint::INK)];
+    let parts = vec![format!(r#"<g {}>{text}</g>"#, Tint::INK.fill())];
     Panel {
         width: COLUMN_WIDTH,
         height: (block.height() + EDGE).ceil(),

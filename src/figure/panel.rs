@@ -105,11 +105,7 @@ impl PanelLayout {
         let title = title.fitted(self.axes.width - 2.0 * EDGE, room, self.axes.metrics.text);
         let top = self.axes.view.frame.top - self.header.height() + EDGE / 2.0;
         let title = title.svg(self.over_frame(top, title.width(), room).centre(), Anchor::Middle);
-        Ok(format!(
-            r#"<g {} fill="currentColor">{title}{}</g>"#,
-            Tint::INK,
-            self.axes.labels_svg(panel.plot, typesetter)?
-        ))
+        Ok(format!(r#"<g {}>{title}{}</g>"#, Tint::INK.fill(), self.axes.labels_svg(panel.plot, typesetter)?))
     }
 
     /// `None` if there is no room for it.

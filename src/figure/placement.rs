@@ -40,10 +40,7 @@ fn least_inked(places: impl IntoIterator<Item = Rect>, ink: &Raster, clearance: 
 /// A patch of paper that keeps text legible over whatever lies beneath.
 pub fn backing(place: Rect) -> String {
     let data = path_data(|pen| pen.polygon(&place.corners()));
-    format!(
-        r#"<path {} fill="currentColor" stroke="currentColor" stroke-width="40" opacity=".8" d="{data}"/>"#,
-        Tint::PAPER
-    )
+    format!(r#"<path {} stroke="currentColor" stroke-width="40" opacity=".8" d="{data}"/>"#, Tint::PAPER.fill())
 }
 
 /// Sets text marks, each clear of the data and of the ones before it.
@@ -77,10 +74,6 @@ impl Annotator {
             String::new()
         };
         let opacity = if look.faint { r#" opacity=".6""# } else { "" };
-        format!(
-            r#"<g {} fill="currentColor"{opacity}>{patch}{}</g>"#,
-            look.tint,
-            block.svg(place.centre(), Anchor::Middle)
-        )
+        format!(r#"<g {}{opacity}>{patch}{}</g>"#, look.tint.fill(), block.svg(place.centre(), Anchor::Middle))
     }
 }

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::axes::{Metrics, SHORTEST};
 use super::drawing::Drawing;
-use super::layout::{Layout, panels_of};
-use super::multiples::{take_shared_legends, titled};
+use super::layout::Layout;
+use super::multiples::{panels_of, take_shared_legends, titled};
 use crate::findings::Plot;
 use crate::math::Typesetter;
 use crate::source::Result;
@@ -50,9 +50,7 @@ impl Canvas {
         panels: Range<usize>,
         typesetter: &Typesetter,
     ) -> Result<Drawing> {
-        let panel = |plot: &Plot, index: usize| {
-            panels_of(plot).get(index).map(|it| it.clone().into_owned()).unwrap_or_default()
-        };
+        let panel = |plot: &Plot, index: usize| panels_of(plot).nth(index).unwrap_or_default();
         let mut rows =
             panels.clone().map(|index| settings.iter().map(|(_, plot)| panel(plot, index)).collect_vec()).collect_vec();
         let legends = rows.iter_mut().map(|row| take_shared_legends(row, self.width, TEXT - 1.0, typesetter));

@@ -161,3 +161,10 @@ pub enum Legend {
     Above,
     None,
 }
+
+impl Legend {
+    /// A panel's own setting, or else that of the `outer` plot.
+    pub fn or(self, outer: Self) -> Self {
+        if self == Self::Auto { outer } else { self }
+    }
+}

@@ -27,6 +27,11 @@ impl Typesetter {
     }
 }
 
+/// A label that shows `text` as it is, with no math.
+pub fn literal_label(text: &str) -> String {
+    text.replace('$', r"\$")
+}
+
 /// Each stretch of words, with where the formula after it stands. The last has none.
 pub fn split_label(text: &str) -> Vec<(String, Option<Range<usize>>)> {
     let (mut parts, mut words, mut at) = (Vec::new(), String::new(), 0);

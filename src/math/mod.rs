@@ -23,7 +23,7 @@ mod write;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-pub use label::{LabelPart, split_label};
+pub use label::{LabelPart, literal_label, split_label};
 pub use numbering::{Name, Numbering, ResolvedLine};
 pub use write::runs::TextRun;
 

@@ -6,6 +6,7 @@ use crate::document::printed::Shown;
 use crate::document::syntax::tree::AttributeList;
 use crate::document::syntax::{SOLUTION_WORDS, Text, first_word, may_hide, shown_to_everyone};
 use crate::document::tree::{Block, Label};
+use crate::math::literal_label;
 use crate::source::{Located, Result, Span, all, closest, did_you_mean};
 
 /// The values of these keys may hold `$math$`, which a dollar in a computed value must not open.
@@ -26,7 +27,7 @@ impl Binder<'_> {
     pub(super) fn attributes(&mut self, list: &AttributeList) -> Result<Attributes> {
         let mark = self.materials.project.decimal_mark;
         let mut read = |text: &Text, is_label: bool| {
-            let as_label = |shown: &Shown| shown.clone().marked(mark).unicode().replace('$', r"\$");
+            let as_label = |shown: &Shown| literal_label(&shown.clone().marked(mark).unicode());
             let spell = |shown: &Shown| if is_label { as_label(shown) } else { shown.unicode() };
             let value = self.spell(text, spell)?.replace("\\\"", "\"");
             Ok(Located { value, span: if text.is_empty() { list.span.clone() } else { text.whole_span() } })

@@ -7,6 +7,7 @@ use crate::document::printed::{Format, Shown};
 use crate::document::tree::{Block, GridCell, Inline};
 use crate::document::{Alignment, Materials};
 use crate::findings::Value;
+use crate::math::literal_label;
 use crate::project::{Control, ControlKind, Run, Stop, frame_at};
 use crate::source::{Result, Span, did_you_mean};
 
@@ -80,7 +81,7 @@ fn title(control: &Control, stop: &Stop, materials: &Materials) -> String {
     match (materials.label_of(control, stop), &stop.value) {
         (Some(label), Value::Text(_) | Value::Bool(_)) => label.to_owned(),
         (Some(label), _) => format!("{name}: {label}"),
-        (None, Value::Text(word)) => word.replace('$', r"\$"),
+        (None, Value::Text(word)) => literal_label(word),
         (None, _) => format!("{name} = ${}$", shown.latex()),
     }
 }

@@ -15,6 +15,7 @@ use crate::document::tree::{Block, Content, Figure, Mover, Picture, plain_text};
 use crate::document::{Materials, advise_words, unworded};
 use crate::figure::COLUMN_WIDTH;
 use crate::findings::{Image, ImageFormat, Value, ValuePath};
+use crate::math::literal_label;
 use crate::project::{Control, Readout, Shows, Stop};
 use crate::source::{Diagnostics, Flavour, Located, Span, Splice};
 
@@ -164,9 +165,8 @@ impl Binder<'_> {
 
     fn control(&self, dial: &Dial, span: &Span) -> Control {
         // A widget's label may hold dollars that make no formula.
-        let label = |label: &String| {
-            self.materials.label(label, span).map_or_else(|_| label.replace('$', r"\$"), |_| label.clone())
-        };
+        let label =
+            |label: &String| self.materials.label(label, span).map_or_else(|_| literal_label(label), |_| label.clone());
         let stop = |(place, (value, name)): (usize, &(Value, Option<String>))| Stop {
             value: value.clone(),
             label: name.as_ref().map(label),

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use super::dates::{Spelling, iso_dates, iso_of_number};
 use crate::figure::is_moment;
 use crate::findings::{Table, Value, column_named};
+use crate::math::literal_label;
 use crate::project::Node;
 use crate::source::{Result, did_you_mean};
 
@@ -108,7 +109,7 @@ impl<'a> Columns<'a> {
 /// A cell is plain text, and a label may hold math.
 fn as_label(cell: &Value) -> Value {
     match cell {
-        Value::Text(text) => text.replace('$', r"\$").into(),
+        Value::Text(text) => literal_label(text).into(),
         Value::Bool(truth) => truth.to_string().into(),
         other => other.clone(),
     }
