@@ -138,7 +138,7 @@ fn execute(root: &Path, command: Command) -> Result<Outcome> {
         Command::Check(arguments) => check::execute(root, &arguments),
         Command::Attach(arguments) => attach::execute(root, &arguments),
         Command::Setup => {
-            let typst = crate::pdf::install(&Display::new())?;
+            let typst = crate::pdf::install(&|message| say(message))?;
             Ok(format!("{} is at {}\n", typst.version, typst.path.display()).into())
         }
         Command::Run(arguments) => run::execute(root, arguments).map(Outcome::from),

@@ -20,6 +20,13 @@ const LIMITS: Limits = Limits { timeout: Duration::from_secs(600), max_output: 1
 /// Each note that moves from a full margin to the foot may fill another page's margin. In the end they all move.
 const MOST_ATTEMPTS: usize = 8;
 
+const WAY_OUT: &str = "run `companion setup` to install it, or build with `--format html`, which does not need it";
+
+/// The pinned version without its last number, which may differ.
+fn series() -> &'static str {
+    PINNED_VERSION.rsplit_once('.').map_or(PINNED_VERSION, |(series, _)| series)
+}
+
 pub struct Typst {
     pub path: PathBuf,
     /// As `typst --version` gives it.
@@ -29,21 +36,42 @@ pub struct Typst {
 impl Typst {
     /// Looks in `$TYPST`, then on PATH, then where `setup` installs.
     pub fn find(cache: &Cache) -> Result<Self> {
-        let series = PINNED_VERSION.rsplit_once('.').map_or(PINNED_VERSION, |(series, _)| series);
-        let is_supported = |typst: &Self| typst.version.starts_with(&format!("typst {series}."));
-        let way_out = "run `companion setup` to install it, or build with `--format html`, which does not need it";
-        if let Some(named) = std::env::var_os("TYPST").filter(|named| !named.is_empty()) {
-            let problem = match which::which(&named).ok().and_then(|path| Self::at(path, cache)) {
-                Some(typst) if is_supported(&typst) => return Ok(typst),
-                Some(typst) => format!("which is {}, not typst {series}", typst.version),
-                None => "which is not a working typst".into(),
-            };
-            return Err(Error::new(format!("$TYPST names {}, {problem}", named.display()))
-                .hint(format!("unset it and {way_out}")));
-        }
+        Self::named(cache).unwrap_or_else(|| Self::search(cache).map_err(|absence| Error::new(absence).hint(WAY_OUT)))
+    }
+
+    /// What `$TYPST` names, if it is set.
+    pub(super) fn named(cache: &Cache) -> Option<Result<Self>> {
+        let named = std::env::var_os("TYPST").filter(|named| !named.is_empty())?;
+        let problem = match which::which(&named).ok().and_then(|path| Self::at(path, cache)) {
+            Some(typst) if typst.is_supported() => return Some(Ok(typst)),
+            Some(typst) => format!("which is {}, not typst {}", typst.version, series()),
+            None => "which is not a working typst".into(),
+        };
+        let error = Error::new(format!("$TYPST names {}, {problem}", named.display()));
+        Some(Err(error.hint(format!("unset it and {WAY_OUT}"))))
+    }
+
+    /// The first that will do, on PATH or where `setup` installs; or else a sentence on what is there instead.
+    pub(super) fn search(cache: &Cache) -> std::result::Result<Self, String> {
         let candidates = which::which_all("typst").into_iter().flatten().chain(installed_path());
-        let found = candidates.filter_map(|path| Self::at(path, cache)).find(is_supported);
-        found.ok_or_else(|| Error::new(format!("PDFs need typst {series}, and none was found")).hint(way_out))
+        let mut others = Vec::new();
+        for path in candidates.filter(|path| path.exists()).unique_by(|path| path.canonicalize().ok()) {
+            match Self::at(path.clone(), cache) {
+                Some(typst) if typst.is_supported() => return Ok(typst),
+                Some(typst) if typst.version.starts_with("typst ") => {
+                    others.push(format!("{} is {}", path.display(), typst.version));
+                }
+                _ => others.push(format!("{} is not a working typst", path.display())),
+            }
+        }
+        Err(match others.is_empty() {
+            true => format!("PDFs need typst {}, and none was found", series()),
+            false => format!("PDFs need typst {}, but {}", series(), others.join(", and ")),
+        })
+    }
+
+    fn is_supported(&self) -> bool {
+        self.version.starts_with(&format!("typst {}.", series()))
     }
 
     /// Starting typst takes a good part of an unchanged build's time, so its version is remembered.

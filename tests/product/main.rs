@@ -22,6 +22,7 @@ mod rebuilding;
 mod released;
 mod runs;
 mod serve;
+mod setup;
 mod starter;
 mod structure;
 mod support;

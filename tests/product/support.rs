@@ -13,8 +13,13 @@ pub fn binary() -> PathBuf {
     named.unwrap_or_else(|| env!("CARGO_BIN_EXE_companion").into())
 }
 
+/// Keeps a test that runs `setup` where typst is missing from downloading it.
+pub const NO_DOWNLOAD: (&str, &str) = ("COMPANION_TYPST_MIRROR", "off");
+
 pub fn companion() -> Command {
-    Command::new(binary())
+    let mut command = Command::new(binary());
+    command.envs([NO_DOWNLOAD]);
+    command
 }
 
 /// What a finished command left behind.

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
-use crate::support::{Outcome, Scratch, assert_contains, binary};
+use crate::support::{NO_DOWNLOAD, Outcome, Scratch, assert_contains, binary};
 
 const TUTORIAL: &str = include_str!("../../docs/tutorial.md");
 
@@ -19,7 +19,7 @@ impl Reader {
     fn shell(&self, line: &str) -> Command {
         let path = format!("{}:{}", binary().parent().unwrap().display(), std::env::var("PATH").unwrap());
         let mut shell = Command::new("sh");
-        shell.args(["-c", &format!("exec {line}")]).current_dir(&self.folder).env("PATH", path);
+        shell.args(["-c", &format!("exec {line}")]).current_dir(&self.folder).env("PATH", path).envs([NO_DOWNLOAD]);
         shell
     }
 
