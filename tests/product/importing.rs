@@ -1,6 +1,9 @@
 //! Courses from Quarto and Jupyter, as far as they need no kernel.
 
-use crate::support::{Scratch, assert_contains};
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
+use crate::support::{Scratch, assert_contains, binary};
 
 const NOTEBOOK: &str = r##"{"nbformat": 4, "cells": [
     {"cell_type": "markdown", "source": "# Saved\n漢 <u>under</u> ![](https://a.org/b.png)"},
@@ -73,4 +76,30 @@ fn a_missing_kernel_is_an_error_that_says_how_to_install_it() {
         "python3 -m venv .venv && .venv/bin/python -m pip install ipykernel",
     ];
     crate::support::Outcome::from(command.output().unwrap()).exits(2, &said);
+}
+
+#[test]
+fn the_environment_that_companion_is_installed_in_is_used_if_it_has_the_kernel() {
+    let project = Scratch::with(&[
+        ("companion.toml", "title = 'T'\nchapters = ['a.ipynb']\nexecute = true"),
+        ("a.ipynb", NOTEBOOK),
+        ("host/pyvenv.cfg", ""),
+    ]);
+    // Each Python fails, so that the error names the one that was tried.
+    for python in ["host/bin/python3", "active/bin/python3", "path/python3"] {
+        project.write(python, "#!/bin/sh\nexit 1");
+        std::fs::set_permissions(project.path(python), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    assert!(Command::new("cp").arg(binary()).arg(project.path("host/bin/companion")).status().unwrap().success());
+    std::os::unix::fs::symlink("../host/bin/companion", project.path("path/companion")).unwrap();
+    let check = |active: &str| {
+        let mut command = Command::new(project.path("path/companion"));
+        command.arg("check").current_dir(project.root()).env_remove("CONDA_PREFIX");
+        command.env("PATH", project.path("path")).env("VIRTUAL_ENV", project.path(active));
+        crate::support::Outcome::from(command.output().unwrap())
+    };
+    check("none").exits(2, &["path/python3 was tried"]);
+    project.write("host/lib/python3.11/site-packages/ipykernel/__init__.py", "");
+    check("none").exits(2, &["host/bin/python3 was tried"]);
+    check("active").exits(2, &["active/bin/python3 was tried"]);
 }

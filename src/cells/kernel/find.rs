@@ -83,12 +83,7 @@ impl Launcher {
         command.args(probe);
         let limits = crate::process::Limits { timeout: super::STARTING_TIME, max_output: 1 << 20 };
         let has_failed = !crate::process::run(command, Vec::new(), limits).ok()?.status.success();
-        let is_environment = self
-            .program
-            .ancestors()
-            .nth(2)
-            .is_some_and(|prefix| ["pyvenv.cfg", "conda-meta"].iter().any(|mark| prefix.join(mark).exists()));
-        let python = match is_environment {
+        let python = match environment_of(&self.program).is_some() {
             true => self.program.display().to_string(),
             // A system's own Python usually refuses pip.
             false => "python3 -m venv .venv && .venv/bin/python".into(),
@@ -107,11 +102,28 @@ fn missing(language: &str, python: &str) -> Error {
     Error::new(format!("there is no Jupyter kernel for {language}")).hint(hint)
 }
 
-/// The project's own, then the active ones.
+/// The project's own, then the active ones, then the one that this program is installed in.
 fn environments(root: &Path) -> Vec<PathBuf> {
     let own = [".venv", "venv"].map(|name| root.join(name)).into_iter();
     let active = ["VIRTUAL_ENV", "CONDA_PREFIX"].into_iter().filter_map(env::var_os).map(PathBuf::from);
-    own.chain(active).filter(|folder| folder.is_absolute() && folder.join("bin").is_dir()).collect()
+    let all = own.chain(active).chain(host_environment());
+    all.filter(|folder| folder.is_absolute() && folder.join("bin").is_dir()).collect()
+}
+
+/// The virtual or conda environment whose `bin` holds `program`.
+fn environment_of(program: &Path) -> Option<&Path> {
+    program
+        .ancestors()
+        .nth(2)
+        .filter(|prefix| ["pyvenv.cfg", "conda-meta"].iter().any(|mark| prefix.join(mark).exists()))
+}
+
+/// Where pip put this program, if ipykernel is there too. The bare environment that pipx makes must not hide PATH.
+fn host_environment() -> Option<PathBuf> {
+    let program = env::current_exe().ok()?.canonicalize().ok()?;
+    let prefix = environment_of(&program)?;
+    let mut libraries = prefix.join("lib").read_dir().ok()?.flatten();
+    libraries.any(|python| python.path().join("site-packages/ipykernel").is_dir()).then(|| prefix.to_owned())
 }
 
 /// Each kernel's folder and description, in the order in which Jupyter looks for them.
