@@ -37,13 +37,22 @@ fn nothing_is_written_if_anything_is_in_the_way() {
     folder.run(&["new", "checks"]).exits(2, &["cannot write", "checks"]);
 }
 
-#[test]
-fn the_workflow_asks_for_its_variable() {
+/// Runs the workflow's first script, which chooses what to install. Its outputs are on standard output.
+fn choose_version(variables: &[(&str, &str)]) -> Outcome {
     let folder = Scratch::with(&[]);
     folder.run(&["new", "."]).succeeds();
     let workflow = folder.read(".github/workflows/notes.yml");
-    let guard = workflow.split_once("run: |\n").unwrap().1.split_once("rustup").unwrap().0;
-    let with_url = |url| Outcome::from(Command::new("sh").args(["-c", guard]).env("GIT_URL", url).output().unwrap());
-    with_url("").exits(1, &["::error::Set the repository variable COMPANION_GIT_URL"]);
-    with_url("somewhere").succeeds();
+    let script = workflow.split_once("run: |\n").unwrap().1.split_once("\n\n").unwrap().0;
+    let mut bash = Command::new("bash");
+    bash.args(["-ec", &format!("{script}\ncat outputs")]).current_dir(folder.root());
+    bash.env("GITHUB_OUTPUT", "outputs").env("RUNNER_TEMP", folder.root());
+    bash.envs([("WHEEL_URL", ""), ("GIT_URL", ""), ("GIT_REV", "")]).envs(variables.iter().copied());
+    bash.output().unwrap().into()
+}
+
+#[test]
+fn the_workflow_asks_for_its_variable() {
+    choose_version(&[]).exits(1, &["::error::Set the repository variable COMPANION_WHEEL_URL", "COMPANION_GIT_URL"]);
+    let id = |wheel| choose_version(&[("WHEEL_URL", wheel), ("GIT_URL", "unused")]).exits(0, &["id=wheel-"]).stdout;
+    assert_ne!(id("one.whl"), id("two.whl"));
 }
