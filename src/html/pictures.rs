@@ -1,13 +1,8 @@
 //! Pictures as HTML, and as the pieces from which frames are joined.
 
-use std::borrow::Cow;
-use std::sync::LazyLock;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
-use indexmap::IndexSet;
 use itertools::Itertools;
 use percent_encoding::{AsciiSet, CONTROLS, percent_encode};
-use regex::bytes::{Captures, Regex};
 
 use super::controls::controls;
 use super::site::picture_file;
@@ -16,6 +11,7 @@ use crate::document::{Block, Content, Inline, MovingImage, Picture};
 use crate::figure::COLUMN_WIDTH;
 use crate::findings::{Image, ImageFormat};
 use crate::source::Result;
+use crate::svg::repeatable;
 
 const NOT_IN_ADDRESS: &AsciiSet = &CONTROLS.add(b'%').add(b'#').add(b'"').add(b'&').add(b'<').add(b'>');
 const ENCODED_GROUP: &str = "%3Cg ";
@@ -32,20 +28,6 @@ pub fn frame_address(image: &Image) -> String {
         }
         _ => base64_address(image),
     }
-}
-
-/// Unless told otherwise, matplotlib dates each file and draws its ids by chance, so that no two frames would be alike.
-fn repeatable(svg: &[u8]) -> Cow<'_, [u8]> {
-    static VARYING: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r##"<dc:date>[^<]*</dc:date>|( id="|href="#|url\(#)([[:alpha:]]+[0-9a-f]{10})([")])"##)
-            .expect("this is valid")
-    });
-    let mut ids = IndexSet::new();
-    VARYING.replace_all(svg, |found: &Captures| {
-        let Some(id) = found.get(2) else { return Vec::new() };
-        let number = ids.insert_full(id.as_bytes().to_vec()).0;
-        [&found[1], format!("drawn-{number}").as_bytes(), &found[3]].concat()
-    })
 }
 
 /// Cuts a frame before every group of an SVG, so that the axes and labels that frames share are stored once.

@@ -1,6 +1,7 @@
 //! Runs another program within limits, and leaves none of its processes behind.
 
 mod family;
+mod resident;
 mod scratch;
 
 use std::io::{self, Read, Write};
@@ -11,6 +12,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 pub use family::Family;
+pub use resident::{Heard, Resident};
 pub use scratch::Scratch;
 
 use crate::source::{Error, Result};
@@ -94,12 +96,7 @@ pub fn attempt(mut command: Command, input: Vec<u8>, limits: Limits) -> std::res
                 return Err(Failure::TooMuchOutput);
             }
             Event::Output(bytes) => stdout.extend(bytes),
-            Event::Diagnostics(bytes) => {
-                stderr.extend(bytes);
-                if stderr.len() > 2 * STDERR_KEPT {
-                    stderr.drain(..stderr.len() - STDERR_KEPT);
-                }
-            }
+            Event::Diagnostics(bytes) => keep_end(&mut stderr, bytes),
             Event::Ended(ended) => {
                 status = Some(ended.map_err(Failure::CannotRun)?);
                 drop(family.take());
@@ -111,6 +108,13 @@ pub fn attempt(mut command: Command, input: Vec<u8>, limits: Limits) -> std::res
     match status {
         Some(status) => Ok(Finished { status, stdout, stderr }),
         None => Err(Failure::TimedOut { stderr }),
+    }
+}
+
+fn keep_end(stderr: &mut Vec<u8>, more: Vec<u8>) {
+    stderr.extend(more);
+    if stderr.len() > 2 * STDERR_KEPT {
+        stderr.drain(..stderr.len() - STDERR_KEPT);
     }
 }
 

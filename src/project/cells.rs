@@ -76,6 +76,7 @@ impl Run {
             plots: IndexMap::new(),
             cache: true,
             timeout: run::DEFAULT_TIMEOUT,
+            persistent: false,
             inputs: None,
             not_inputs: Vec::new(),
             dialect: Dialect::default(),

@@ -70,6 +70,8 @@ pub struct Run {
     pub cache: bool,
     /// How long a command may take over one frame.
     pub timeout: Duration,
+    /// Whether one process of a command serves many frames.
+    pub persistent: bool,
     /// Patterns for the files that a command reads, if the author lists them.
     pub inputs: Option<Vec<Located<String>>>,
     /// Patterns for files that a command does not read.

@@ -22,7 +22,7 @@ const COMMON_KEYS: [&str; 3] = ["readouts", "plots", "cache"];
 /// The key that makes each kind of run, and the keys that go with it.
 const KINDS: [(&str, &[&str]); 3] = [
     ("experiment", &["params", "sliders", "presets", "preset_label"]),
-    ("command", &["params", "sliders", "presets", "preset_label", "needs", "inputs", "timeout"]),
+    ("command", &["params", "sliders", "presets", "preset_label", "needs", "inputs", "timeout", "persistent"]),
     (
         "data",
         &[
@@ -68,6 +68,7 @@ pub(super) fn read(
             plots = node.optional("plots", Node::entries),
             cache = node.optional("cache", Node::flag),
             timeout = node.optional("timeout", timeout),
+            persistent = node.optional("persistent", Node::flag),
             dialect = dialect(node),
         );
         let (controls, setting, kind) = movable;
@@ -86,6 +87,7 @@ pub(super) fn read(
             plots: plots.cloned().unwrap_or_default(),
             cache: cache.unwrap_or(true),
             timeout: timeout.unwrap_or(DEFAULT_TIMEOUT),
+            persistent: persistent.unwrap_or(false),
             inputs: lists_inputs.then_some(inputs),
             not_inputs,
             dialect,

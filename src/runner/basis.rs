@@ -1,11 +1,13 @@
 //! Everything that a run's findings depend on, apart from its parameters.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::audit::Transcript;
 use super::inputs::Inputs;
 use super::supply::Supply;
 use crate::cache::{Cache, Key};
@@ -25,10 +27,14 @@ pub struct Basis {
     pub inputs: Arc<Inputs>,
     pub needs: Vec<Arc<Supply>>,
     pub is_cached: bool,
+    /// Also names the basis in the pool, so that no other is served by its processes.
+    pub transcript: Arc<Transcript>,
     content: Key,
     /// Tells this build's results from earlier ones that have the same content but cannot be trusted.
     generation: Option<String>,
     trust: Mutex<Trust>,
+    /// Changed only while `trust` is locked.
+    is_unaudited: AtomicBool,
 }
 
 /// Whether what has been computed on a basis came from the inputs that its key stands for.
@@ -46,6 +52,8 @@ struct Record {
     generation: Option<String>,
     /// The inputs' stamps, while results are unconfirmed. If the build is cut short, the next compares them instead.
     unconfirmed: Option<Key>,
+    /// Whether there are results of a persistent command that a build was cut short before auditing.
+    is_unaudited: bool,
 }
 
 impl Basis {
@@ -63,7 +71,7 @@ impl Basis {
             }
             RunKind::Command { arguments } => {
                 let needs = needs.iter().map(|need| (&need.run, need.key)).collect_vec();
-                let what = (env!("COMPANION_PROGRAM"), &run.name, arguments, inputs.content(), needs);
+                let what = (env!("COMPANION_PROGRAM"), &run.name, arguments, run.persistent, inputs.content(), needs);
                 (Origin::Command { arguments: arguments.clone() }, Key::of("command", &what))
             }
             RunKind::Cell => unreachable!("a cell is run by its chapter's kernel"),
@@ -76,14 +84,26 @@ impl Basis {
         let is_cached = run.cache && inputs.gap.is_none();
         let generation = match cache.get(content).unwrap_or_default() {
             _ if !is_cached => Some(new_generation()),
-            Record { generation, unconfirmed: None } => generation,
-            Record { generation, unconfirmed: Some(stamps) } => {
-                let generation = if stamps == inputs.stamps() { generation } else { Some(new_generation()) };
-                cache.put(content, &Record { generation: generation.clone(), unconfirmed: None });
+            Record { generation, unconfirmed: None, is_unaudited: false } => generation,
+            Record { generation, unconfirmed, is_unaudited } => {
+                let is_sound = !is_unaudited && unconfirmed == Some(inputs.stamps());
+                let generation = if is_sound { generation } else { Some(new_generation()) };
+                cache.put(content, &Record { generation: generation.clone(), ..Record::default() });
                 generation
             }
         };
-        Ok(Self { origin, inputs, needs, is_cached, content, generation, trust: Mutex::new(Trust::Confirmed) })
+        let (transcript, trust) = (Arc::new(Transcript::new()), Mutex::new(Trust::Confirmed));
+        Ok(Self {
+            origin,
+            inputs,
+            needs,
+            is_cached,
+            transcript,
+            content,
+            generation,
+            trust,
+            is_unaudited: false.into(),
+        })
     }
 
     pub fn key(&self, params: &Values) -> Key {
@@ -96,7 +116,8 @@ impl Basis {
 
     fn record(&self, cache: &Cache, generation: Option<String>, unconfirmed: Option<Key>) {
         if self.is_cached {
-            cache.put(self.content, &Record { generation, unconfirmed });
+            let is_unaudited = self.is_unaudited.load(Ordering::Relaxed);
+            cache.put(self.content, &Record { generation, unconfirmed, is_unaudited });
         }
     }
 
@@ -115,6 +136,22 @@ impl Basis {
         if *trust == Trust::Unconfirmed {
             self.record(cache, self.generation.clone(), None);
             *trust = Trust::Confirmed;
+        }
+    }
+
+    /// To be called before a reply is stored whose process lives on.
+    pub fn await_audit(&self, cache: &Cache) {
+        self.set_unaudited(true, cache);
+    }
+
+    pub fn end_audit(&self, has_passed: bool, cache: &Cache) {
+        if has_passed { self.set_unaudited(false, cache) } else { self.retire(cache) }
+    }
+
+    fn set_unaudited(&self, is_unaudited: bool, cache: &Cache) {
+        let trust = self.trust();
+        if self.is_unaudited.swap(is_unaudited, Ordering::Relaxed) != is_unaudited && *trust != Trust::Retired {
+            self.record(cache, self.generation.clone(), (*trust == Trust::Unconfirmed).then(|| self.inputs.stamps()));
         }
     }
 

@@ -1,5 +1,6 @@
 //! Computes the frames of runs, or finds them in the cache: first `run_all`, then any other frames, then `finish`.
 
+mod audit;
 mod basis;
 mod column_plots;
 mod command;
@@ -9,6 +10,8 @@ mod decode;
 mod feeding_tests;
 mod inputs;
 mod named;
+mod persistent;
+mod pool;
 mod printed;
 mod protocol;
 mod schedule;
@@ -33,8 +36,11 @@ use crate::process::Scratch;
 use crate::project::{Project, Run};
 use crate::source::{Diagnostics, Error, Result};
 use basis::{Basis, Origin};
+use command::Call;
 use inputs::Survey;
 pub use inputs::{THEME_FOLDER, has_stale_bytecode, named_by_runs};
+use persistent::Worker;
+use pool::Pool;
 use printed::Traces;
 pub use schedule::{Printed, run_alone};
 pub use stamps::{Hashes, Stamp};
@@ -102,12 +108,22 @@ pub struct Runner<'a> {
     settled: OnceLock<HashMap<String, Settled>>,
     /// What this build has put in the cache, where a run with the same setting will find it.
     fresh_keys: Mutex<HashSet<Key>>,
+    pool: Pool<Worker>,
+}
+
+/// A build that stops early still ends its processes, and keeps those of their frames that can be trusted.
+impl Drop for Runner<'_> {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.audit();
+        }
+    }
 }
 
 impl<'a> Runner<'a> {
     pub fn new(project: &'a Project, cache: &'a Cache) -> Self {
         let hashes = Mutex::new(Hashes::new(cache, &project.root, "runs"));
-        Self { project, cache, hashes, settled: OnceLock::new(), fresh_keys: Mutex::default() }
+        Self { project, cache, hashes, settled: OnceLock::new(), fresh_keys: Mutex::default(), pool: Pool::new() }
     }
 
     /// A hash of everything that one frame's findings depend on.
@@ -130,8 +146,10 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Makes sure, after the last frame, that the inputs of the commands held still while their frames were computed.
+    /// Makes sure, after the last frame, that no frame depended on their order, and that the inputs of the commands
+    /// held still while their frames were computed.
     pub fn finish(&self, sink: &Diagnostics) {
+        self.audit().into_iter().for_each(|error| sink.error(error));
         let runs = self.project.runs.values().filter_map(|run| Some((run, self.settled(run)?)));
         let busy = runs.filter(|(_, settled)| settled.has_run_again.load(Ordering::Relaxed)).collect_vec();
         if busy.is_empty() {
@@ -220,8 +238,11 @@ impl<'a> Runner<'a> {
             Origin::Builtin(experiment) => builtin(experiment, run, params)?,
             Origin::Command { arguments } => {
                 basis.begin(self.cache);
-                let ask =
-                    |out_dir: &Scratch| command::run(&self.project.root, run, arguments, basis, params, out_dir.path());
+                let call = Call::new(&self.project.root, run, arguments, basis)?;
+                let ask = |out_dir: &Scratch| match run.persistent {
+                    true => self.ask_persistent(&call, params, out_dir.path()),
+                    false => call.once(params, out_dir.path()),
+                };
                 out_dir.map_or_else(|| ask(&scratch()?), ask)?
             }
             Origin::Data { file, bytes } => data::read(file, bytes, &run.dialect, warnings)?,

@@ -27,6 +27,13 @@ struct Reply {
     images: IndexMap<String, String>,
 }
 
+#[allow(clippy::large_enum_variant, reason = "nearly every answer is the large variant")]
+pub enum Answer {
+    Findings(Findings),
+    /// Why there are none at this setting.
+    Refusal(String),
+}
+
 /// What a command is told of a run that it needs.
 pub struct Need<'a> {
     pub name: &'a str,
@@ -61,7 +68,21 @@ fn json(value: &Value) -> String {
     }
 }
 
+pub fn answer(stdout: &[u8], out_dir: &Path) -> Result<Answer> {
+    let mut reply = parse(stdout)?;
+    let refusal = if let Value::Map(entries) = &mut reply { entries.shift_remove("refused") } else { None };
+    match refusal {
+        None | Some(Value::Null) => read(reply, out_dir).map(Answer::Findings),
+        Some(Value::Text(reason)) => Ok(Answer::Refusal(reason)),
+        Some(other) => Err(Error::new(format!("`refused` must be a text that gives the reason, not {other}"))),
+    }
+}
+
 pub fn findings(stdout: &[u8], out_dir: &Path) -> Result<Findings> {
+    read(parse(stdout)?, out_dir)
+}
+
+fn parse(stdout: &[u8]) -> Result<Value> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(stdout);
     if malformed {
         return Err(Error::new("the command's output is not UTF-8 text"));
@@ -70,7 +91,10 @@ pub fn findings(stdout: &[u8], out_dir: &Path) -> Result<Findings> {
         return Err(Error::new("the command printed nothing").hint("it must print its findings as JSON"));
     }
     let text = quote_odd_numbers(&text)?;
-    let mut reply = serde_json::from_str(&text).map_err(|fault| not_json(&text, &fault))?;
+    serde_json::from_str(&text).map_err(|fault| not_json(&text, &fault))
+}
+
+fn read(mut reply: Value, out_dir: &Path) -> Result<Findings> {
     let decoded = unquote_odd_numbers(&mut reply, &mut Vec::new()).and_then(|()| decode(reply));
     let Reply { values, tables, plots, images } = decoded.map_err(Misfit::in_findings)?;
     let image = |(name, file): (String, String)| {

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 
 use super::basis::Basis;
 use super::inputs::{Inputs, Survey};
+use super::persistent::dismiss;
 use super::printed::{Before, Outcome};
 use super::supply::Supply;
 use super::{Runner, Settled, locate, warnings};
@@ -40,7 +41,7 @@ impl Runner<'_> {
     /// Without `start_commands`, a command has findings only if they are in the cache.
     pub fn run_all(&self, start_commands: bool, progress: &dyn Progress, sink: &Diagnostics) -> Printed {
         progress.begin("Running experiments", scheduled(self.project).count());
-        Schedule::new(self, start_commands, None, &|run| progress.advance(run)).complete(sink)
+        Schedule::new(self, start_commands, None, Some(progress)).complete(sink)
     }
 }
 
@@ -50,7 +51,9 @@ pub fn run_alone(mut project: Project, name: &str, params: &Values, sink: &Diagn
     project.runs.retain(|other, _| other == name || needed.contains(other));
     project.runs.values_mut().for_each(|run| run.cache = false);
     let cache = Cache::disabled();
-    let mut printed = Schedule::new(&Runner::new(&project, &cache), true, Some((name, params)), &|_| ()).complete(sink);
+    let runner = Runner::new(&project, &cache);
+    let mut printed = Schedule::new(&runner, true, Some((name, params)), None).complete(sink);
+    crate::source::all::<(), ()>(runner.audit().into_iter().map(Err))?;
     printed.findings.swap_remove(name).ok_or_else(Error::reported)
 }
 
@@ -63,7 +66,7 @@ struct Schedule<'s, 'a> {
     start_commands: bool,
     /// A run that is wanted at another setting than its printed one.
     moved: Option<(&'s str, &'s Values)>,
-    announce: &'s (dyn Fn(&str) + Sync),
+    progress: Option<&'s dyn Progress>,
     survey: Survey<'a>,
     attempts: HashMap<&'a str, Attempt>,
     /// The commands that were going when each file last changed.
@@ -94,14 +97,14 @@ impl<'s, 'a> Schedule<'s, 'a> {
         runner: &'s Runner<'a>,
         start_commands: bool,
         moved: Option<(&'s str, &'s Values)>,
-        announce: &'s (dyn Fn(&str) + Sync),
+        progress: Option<&'s dyn Progress>,
     ) -> Self {
         let (attempts, writers, fed_by, alterations) = Default::default();
         Self {
             runner,
             start_commands,
             moved,
-            announce,
+            progress,
             survey: runner.survey(),
             attempts,
             writers,
@@ -184,8 +187,8 @@ impl<'s, 'a> Schedule<'s, 'a> {
                 }
             }
         });
-        if !self.attempts.contains_key(run.name.as_str()) {
-            (self.announce)(&run.name);
+        if let Some(progress) = self.progress.filter(|_| !self.attempts.contains_key(run.name.as_str())) {
+            progress.advance(&run.name);
         }
         Attempt {
             inputs,
@@ -209,6 +212,9 @@ impl<'s, 'a> Schedule<'s, 'a> {
             let now = Arc::clone(&self.survey.inputs[name]);
             let changes = now.changes_since(&attempt.inputs);
             attempt.inputs = now;
+            if let Some(basis) = attempt.basis.as_ref().filter(|_| !changes.touched.is_empty()) {
+                dismiss(self.runner.pool.remove(|owner| owner == basis.transcript.id));
+            }
             self.writers.extend(changes.touched.iter().map(|file| (file.clone(), started.to_vec())));
             altered.extend(changes.altered.iter().cloned());
             attempt.has_drifted |= !changes.altered.is_empty();

@@ -103,7 +103,7 @@ impl Supply {
     }
 }
 
-fn replace(value: &mut Value, old: &str, new: &str) {
+pub fn replace(value: &mut Value, old: &str, new: &str) {
     match value {
         Value::Text(text) => *text = text.replace(old, new),
         Value::List(items) => items.iter_mut().for_each(|item| replace(item, old, new)),

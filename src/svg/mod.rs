@@ -2,6 +2,7 @@
 
 mod colours;
 mod labels;
+mod repeatable;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -10,6 +11,7 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 pub use colours::unprintable_colour;
+pub use repeatable::repeatable;
 
 use crate::findings::parse_svg;
 

@@ -105,6 +105,12 @@ fn no_descendant_outlives_the_run() {
     assert_eq!(stop("", stubborn, Some("KILL")).status, None);
 }
 
+#[test]
+fn nor_does_one_of_a_persistent_command() {
+    stop("persistent = true", "LINGER & while read request; do echo {} >&3; done", None).succeeds();
+    stop("persistent = true", "trap '' INT; read request; echo {} >&3; LINGER", Some("INT")).exits(2, &[]);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn nor_does_one_that_leaves_the_process_group() {

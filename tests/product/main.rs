@@ -15,6 +15,7 @@ mod language;
 mod lecture;
 mod notes;
 mod overflow;
+mod persistent;
 mod project_file;
 mod publishing;
 mod readouts;

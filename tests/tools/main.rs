@@ -12,6 +12,7 @@ mod marks;
 #[path = "../product/notes.rs"]
 mod notes;
 mod oracle;
+mod persistent;
 mod pictures;
 mod play;
 mod programs;
