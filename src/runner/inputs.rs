@@ -28,6 +28,7 @@ pub struct Inputs {
     pub fault: Option<Error>,
     /// Why these may not be all its files.
     pub gap: Option<Error>,
+    content: OnceLock<Key>,
     stale_bytecode: OnceLock<bool>,
 }
 
@@ -182,9 +183,15 @@ pub struct Changes {
 impl Inputs {
     /// One hash of the files' names and contents.
     pub fn content(&self) -> Key {
-        let names = self.files.iter().map(|(file, _)| file.as_os_str().as_encoded_bytes());
-        let listing = names.zip(&self.hashes).flat_map(|(name, hash)| [name, &[0], &hash.to_le_bytes()].concat());
-        Key::of_bytes(&listing.collect_vec())
+        *self.content.get_or_init(|| {
+            let entry =
+                |(file, hash): (&Path, u128)| [file.as_os_str().as_encoded_bytes(), &[0], &hash.to_le_bytes()].concat();
+            Key::of_bytes(&self.hashed().flat_map(entry).collect_vec())
+        })
+    }
+
+    pub fn hashed(&self) -> impl Iterator<Item = (&Path, u128)> {
+        self.files.iter().zip(&self.hashes).map(|((file, _), hash)| (file.as_path(), *hash))
     }
 
     /// One hash of their stamps, which stays the same only for as long as none is touched.

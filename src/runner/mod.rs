@@ -8,6 +8,7 @@ mod data;
 mod decode;
 #[cfg(test)]
 mod feeding_tests;
+mod history;
 mod inputs;
 mod named;
 mod persistent;

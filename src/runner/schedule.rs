@@ -182,11 +182,17 @@ impl<'s, 'a> Schedule<'s, 'a> {
                 None if is_command && !self.start_commands => Err(Error::reported()),
                 None => {
                     has_just_run = is_command;
+                    if let Some((progress, reason)) = self.progress.zip(self.runner.reason_to_rerun(run, basis)) {
+                        progress.say(&reason);
+                    }
                     let result = self.runner.compute_printed(run, basis, params, before);
                     basis.check_needs(cache).and(result)
                 }
             }
         });
+        if let (Ok(basis), Ok(_)) = (&basis, &result) {
+            self.runner.remember(run, basis);
+        }
         if let Some(progress) = self.progress.filter(|_| !self.attempts.contains_key(run.name.as_str())) {
             progress.advance(&run.name);
         }

@@ -21,6 +21,7 @@ mod publishing;
 mod readouts;
 mod rebuilding;
 mod released;
+mod reruns;
 mod runs;
 mod serve;
 mod setup;
