@@ -16,7 +16,7 @@ pub use http::listen;
 pub use watch::Watcher;
 
 const DECKS: &str = crate::write::SLIDES.folder;
-const SCRIPT: &str = include_str!("preview.js");
+const SCRIPT: &str = concat!(include_str!("place.js"), include_str!("preview.js"));
 
 /// Shared between the thread that builds and those that answer the browser.
 #[derive(Clone, Default)]

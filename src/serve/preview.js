@@ -5,7 +5,6 @@
   /** @typedef {{version: string, building: boolean, errors: string[], warnings: string[]}} Status */
 
   const POLL_MS = 150;
-  const PLACE = `companion-place:${location.pathname}`;
   const STYLE = `
     :host { all: initial; }
     @media print { :host { display: none; } }
@@ -16,27 +15,10 @@
     pre { margin: 0 1em 1em; overflow-x: auto; font: 13px/1.4 ui-monospace, monospace; }`;
 
   const version = document.currentScript?.dataset.version;
-  const folds = () => [...document.querySelectorAll("main details")];
 
   function reloadInPlace() {
-    const open = folds().map((fold) => fold.hasAttribute("open"));
-    sessionStorage.setItem(PLACE, JSON.stringify({ top: scrollY, open }));
-    history.scrollRestoration = "manual";
+    keepPlace();
     location.reload();
-  }
-
-  async function returnToPlace() {
-    const saved = sessionStorage.getItem(PLACE);
-    if (!saved) return;
-    sessionStorage.removeItem(PLACE);
-    const { top, open } = JSON.parse(saved);
-    folds().forEach((fold, index) => fold.toggleAttribute("open", open[index] ?? fold.hasAttribute("open")));
-    scrollTo({ top, behavior: "instant" });
-    // Fonts move the text, and the address may name a heading that the browser jumps to as the page loads.
-    await new Promise((loaded) => addEventListener("load", loaded));
-    await document.fonts.ready;
-    scrollTo({ top, behavior: "instant" });
-    history.scrollRestoration = "auto";
   }
 
   /**
@@ -87,5 +69,5 @@
 
   host.role = "status";
   document.body.append(host);
-  returnToPlace().then(poll);
+  returnToPlace().finally(poll);
 })();

@@ -57,6 +57,20 @@ function addressOf(name, widgets, printed) {
 }
 
 /**
+ * A preview shows a page before its frames exist. If any of these lacks them, all are disabled.
+ * @param {HTMLElement[]} roots
+ * @returns {boolean} Whether they are.
+ */
+function disableWithoutFrames(roots) {
+  if (roots.every(({ dataset }) => document.getElementById(dataset.frames ?? dataset.cellFrames ?? ""))) return false;
+  for (const root of roots) {
+    root.classList.add("is-waiting");
+    all(".controls :is(input, select, button), .reset", root).forEach((control) => control.toggleAttribute("disabled", true));
+  }
+  return true;
+}
+
+/**
  * Ties together all the figures, tables and controls of one run, or of one cell.
  * @param {(Pick<MovingExhibit, "root" | "slots" | "show" | "load" | "startAt"> & {film?: unknown})[]} exhibits
  */
@@ -68,6 +82,10 @@ async function connect(exhibits) {
   const printed = widgets[0].map(({ root }) => Number(root.dataset.printed));
   const { run } = roots[0].dataset;
   const name = run ?? (all("figure", roots[0])[0].id || `cell${all("[data-cell-frames]").indexOf(roots[0]) + 1}`);
+  // The preview carries the keys of the address from one version of a page to the next.
+  roots.forEach((root) => (root.dataset.key = name));
+  all(`.stays[data-of="${run}"]`).forEach((note) => (note.hidden = false));
+  if (disableWithoutFrames(roots)) return widgets.flat().forEach((widget) => widget.show(printed));
   const kept = addressOf(name, widgets[0], printed);
   let setting = printed;
   /** @param {number[]} places */
@@ -90,7 +108,6 @@ async function connect(exhibits) {
   };
   widgets.forEach((own, form) => own.forEach((widget) => widget.listen((stop) => moveByHand(forms[form], widget.after(setting, stop)))));
   for (const reset of roots.flatMap((root) => all(".reset", root))) reset.addEventListener("click", () => moveByHand(reset, printed));
-  all(`.stays[data-of="${run}"]`).forEach((note) => (note.hidden = false));
   // On paper there are no controls to explain why a figure differs from its caption.
   forPrint.push(() => {
     const before = setting;
@@ -116,7 +133,7 @@ async function setUpExhibits() {
   exhibits.forEach(({ player }) => player && forPrint.push(() => player.setAside()));
   const runs = new Set(exhibits.flatMap(({ root }) => root.dataset.run ?? []));
   const following = (/** @type {string | undefined} */ run) => exhibits.filter(({ root }) => root.dataset.run === run);
-  const stills = following(undefined).map((exhibit) => loadWhenNeeded([exhibit.root], () => exhibit.load()));
+  const stills = following(undefined).map((exhibit) => disableWithoutFrames([exhibit.root]) || loadWhenNeeded([exhibit.root], () => exhibit.load()));
   await Promise.all([...[...runs].map(following).map(connect), ...stills]);
   document.documentElement.classList.add("ready");
 }

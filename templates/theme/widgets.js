@@ -26,13 +26,15 @@ function setSlider(slider, value) {
  * @param {HTMLInputElement} slider
  */
 function addStepButtons(slider) {
+  const disabled = slider.matches(".is-waiting *");
   /** @type {(sign: string, word: string, stride: number) => HTMLElement} */
   const button = (sign, word, stride) => {
     const onclick = () => {
       slider.stepUp(stride);
       slider.dispatchEvent(new Event("input", { bubbles: true }));
     };
-    return Object.assign(element("button", sign), { type: "button", tabIndex: -1, ariaLabel: `${slider.ariaLabel}: ${word}`, onclick });
+    const ariaLabel = `${slider.ariaLabel}: ${word}`;
+    return Object.assign(element("button", sign), { type: "button", tabIndex: -1, ariaLabel, disabled, onclick });
   };
   const stepper = Object.assign(element("span"), { className: "stepper" });
   slider.replaceWith(stepper);
