@@ -15,10 +15,10 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    pub fn of(chapters: &[Chapter], project: &Project) -> Self {
-        let saved_cells = chapters.iter().flat_map(|chapter| chapter.saved_cells.clone()).collect();
-        let mut coverage = Self { checked: 0, unchecked: Vec::new(), saved_cells };
+    pub fn of<'a>(chapters: impl IntoIterator<Item = &'a Chapter>, project: &Project) -> Self {
+        let mut coverage = Self { checked: 0, unchecked: Vec::new(), saved_cells: Vec::new() };
         for chapter in chapters {
+            coverage.saved_cells.extend(chapter.saved_cells.iter().cloned());
             let mut seen = HashSet::new();
             for (_, printed) in chapter.values().filter(|(_, printed)| is_result(printed)) {
                 let (name, is_checked) = match &printed.origin {
@@ -37,9 +37,15 @@ impl Coverage {
         coverage
     }
 
-    pub fn total(&self) -> usize {
-        self.checked + self.unchecked.len()
+    pub fn tally(&self) -> Tally {
+        Tally { checked: self.checked, total: self.checked + self.unchecked.len() }
     }
+}
+
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+pub struct Tally {
+    pub checked: usize,
+    pub total: usize,
 }
 
 fn is_result(printed: &Printed) -> bool {

@@ -3,5 +3,5 @@
 mod coverage;
 mod record;
 
-pub use coverage::Coverage;
-pub use record::{Moved, NUMBERS_FILE, Record};
+pub use coverage::{Coverage, Tally};
+pub use record::{Moved, NUMBERS_FILE, Numbers, Part, Record};

@@ -9,6 +9,7 @@ use hayagriva::{
     LocatorPayload, SpecificLocator,
 };
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 use super::locator::Locator;
 use super::punctuation::trimmed;
@@ -19,6 +20,7 @@ use super::{Content, Link, Run};
 use crate::source::Diagnostics;
 
 /// `[@a; @b]`, or `@a` in running text.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Citation {
     pub cites: Vec<Cite>,
     pub in_prose: bool,
@@ -26,6 +28,7 @@ pub struct Citation {
     pub withheld: bool,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Cite {
     /// An index into the catalogue's works.
     pub work: usize,
@@ -43,7 +46,10 @@ pub struct Listed {
     pub text: Vec<Run>,
 }
 
-/// The works that a book cites.
+/// By key, each work's place in the style's order, and the letter that tells it from others of its author and year.
+pub type Ranking = HashMap<String, (usize, String)>;
+
+/// The works that one list holds.
 pub struct Catalogue<'a> {
     works: &'a [Work],
     style: &'a Style,
@@ -55,14 +61,19 @@ pub struct Catalogue<'a> {
 }
 
 impl<'a> Catalogue<'a> {
-    /// `citations` are all those of the book.
-    pub fn new(works: &'a [Work], citations: &[&Citation], style: &'a Style, sink: &'a Diagnostics) -> Self {
+    pub fn new(works: &'a [Work], ranking: &Ranking, style: &'a Style, sink: &'a Diagnostics) -> Self {
         let by_key = works.iter().enumerate().map(|(index, work)| (work.key.as_str(), index)).collect();
-        let (ranks, letters) = (vec![0; works.len()], vec![String::new(); works.len()]);
-        let mut catalogue = Self { works, style, sink, by_key, ranks, letters };
-        if !style.is_sorted && !style.has_letters {
-            return catalogue;
+        let (ranks, letters) = works.iter().map(|work| ranking.get(&work.key).cloned().unwrap_or_default()).unzip();
+        Self { works, style, sink, by_key, ranks, letters }
+    }
+
+    /// `works` and `citations` are all those of the book.
+    pub fn rank(works: &[Work], citations: &[Citation], style: &Style) -> Ranking {
+        if works.is_empty() || !style.is_sorted && !style.has_letters {
+            return Ranking::new();
         }
+        let unheard = Diagnostics::default();
+        let mut catalogue = Catalogue::new(works, &Ranking::new(), style, &unheard);
         let cited = catalogue.in_order(citations);
         let (alone, list) = catalogue.render(&style.csl, cited.iter().map(|&work| catalogue.alone(work, &style.csl)));
         list.iter().enumerate().for_each(|(rank, (work, _))| catalogue.ranks[*work] = rank);
@@ -76,12 +87,12 @@ impl<'a> Catalogue<'a> {
                 catalogue.letters[*work] = letters_for(position);
             }
         }
-        catalogue
+        works.iter().map(|work| work.key.clone()).zip(catalogue.ranks.into_iter().zip(catalogue.letters)).collect()
     }
 
     /// The order in which works get numbers and letters. Those that students never see cited come last, so that both
     /// editions agree on the rest.
-    fn in_order(&self, citations: &[&Citation]) -> Vec<usize> {
+    fn in_order(&self, citations: &[Citation]) -> Vec<usize> {
         let cites =
             citations.iter().flat_map(|citation| citation.cites.iter().map(|cite| (citation.withheld, cite.work)));
         let rank = |work: usize| if self.style.is_sorted { self.ranks[work] } else { 0 };
@@ -89,7 +100,7 @@ impl<'a> Catalogue<'a> {
     }
 
     /// The text of each citation, and the list that they share.
-    pub fn list(&self, citations: &[&Citation]) -> (Vec<Vec<Run>>, Vec<Listed>) {
+    pub fn list(&self, citations: &[Citation]) -> (Vec<Vec<Run>>, Vec<Listed>) {
         // Unsorted, a list is numbered in the order of first citation; so each work is first cited alone, unseen.
         let mut csl = self.style.csl.clone();
         let mut first = Vec::new();

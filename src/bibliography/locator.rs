@@ -23,6 +23,7 @@ const KINDS: [Kind; 15] = [
     Kind::Verse,
 ];
 
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Locator {
     pub(super) kind: Kind,
     pub(super) value: String,

@@ -25,7 +25,7 @@ use std::sync::OnceLock;
 
 use hayagriva::citationberg::IndependentStyle;
 
-pub use catalogue::{Catalogue, Citation, Cite, Listed};
+pub use catalogue::{Catalogue, Citation, Cite, Listed, Ranking};
 pub use database::Database;
 pub use style::Style;
 pub use work::Work;

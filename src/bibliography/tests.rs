@@ -37,9 +37,9 @@ fn print(style: &str, language: &str, files: &[&str], citations: &[&str]) -> Pri
         withheld: written.starts_with('!'),
     };
     let citations = citations.iter().map(citation).collect_vec();
-    let citations = citations.iter().collect_vec();
     let works = keys.iter().map(|key| Work::read(key, &database, &style, &Typesetter::default(), &sink)).collect_vec();
-    let (texts, listed) = Catalogue::new(&works, &citations, &style, &sink).list(&citations);
+    let (texts, listed) =
+        Catalogue::new(&works, &Catalogue::rank(&works, &citations, &style), &style, &sink).list(&citations);
     let text = |runs: &[Run]| plain_text(runs).replace('\u{a0}', " ");
     let url = |run: &Run| if let Some(Link::Url(url)) = &run.link { Some(url.clone()) } else { None };
     let fault = |(severity, error): (_, crate::source::Error)| {

@@ -109,7 +109,7 @@ impl<'a> Files<'a> {
         Stamp::of(path).map_or(0, |stamp| self.hashes.of_file(path, &stamp))
     }
 
-    pub fn save(&self, cache: &Cache) {
+    pub fn save(&mut self, cache: &Cache) {
         self.hashes.save(cache);
     }
 }

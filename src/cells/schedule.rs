@@ -18,7 +18,7 @@ use super::session::Session;
 use super::{Performances, Performed, Script, Step};
 use crate::cache::{Cache, Key};
 use crate::findings::{Findings, Values};
-use crate::progress::Progress;
+use crate::progress::{Progress, UnderWay};
 use crate::project::Project;
 use crate::runner::{Printed, Stamp, check_readouts};
 use crate::source::{Diagnostics, Error, Result};
@@ -243,8 +243,10 @@ impl<'a> Chapter<'a> {
     fn attempt(&self, project: &'a Project, files: &Files, progress: &dyn Progress) -> Attempt {
         let (mut opened, mut package_folders) = (Opened::default(), Vec::new());
         let result = self.start(project, files).and_then(|mut session| {
-            let perform =
-                |step| session.perform(step).map(Arc::new).inspect(|_| progress.advance(&self.script.chapter));
+            let perform = |step: &Step| {
+                let _mark = UnderWay::mark(format!("The cell at {}:{}", step.span().file(), step.span().line()));
+                session.perform(step).map(Arc::new).inspect(|_| progress.advance(&self.script.chapter))
+            };
             let steps = self.script.steps.iter().map(perform).collect::<Result<Vec<_>>>().and_then(|steps| {
                 package_folders = session.finish().map_err(|error| error.at(self.script.steps[0].span()))?;
                 Ok((Key::of("performed", &steps), steps))

@@ -81,7 +81,7 @@ fn moved(summary: &Summary) -> String {
         return String::new();
     }
     let lines = summary.moved.iter().map(|moved| {
-        format!("  {}:{}  {}: {} → {}\n", moved.span.file(), moved.span.line(), moved.expression, moved.old, moved.new)
+        format!("  {}:{}  {}: {} → {}\n", moved.place.file, moved.place.line, moved.expression, moved.old, moved.new)
     });
     format!("{} moved:\n{}", counted(summary.moved.len(), "printed number"), lines.format(""))
 }
@@ -125,7 +125,7 @@ fn published(root: &Path, summary: &Summary, started: Instant) -> String {
         counted(figures, "figure"),
         counted(*checks, "check"),
         started.elapsed().as_secs_f64(),
-        super::check::tally(coverage),
+        super::check::tally(*coverage),
         pages.map(|page| format!("  {}\n", path(&page.name).display())).join(""),
     )
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::build::show_failures;
 use super::{Outcome, Status, Threads, check_overwrite, counted, verdicts};
-use crate::audit::Coverage;
+use crate::audit::{Coverage, Tally};
 use crate::check::Verdict;
 use crate::document::{Origin, Printed};
 use crate::pipeline;
@@ -85,7 +85,7 @@ fn as_json(coverage: &Coverage) -> serde_json::Value {
             "line": printed.span.line(),
         })
     };
-    json!({ "printed": coverage.total(), "with_reference": coverage.checked, "without_reference": coverage.unchecked.iter().map(entry).collect_vec(),
+    json!({ "printed": coverage.tally().total, "with_reference": coverage.checked, "without_reference": coverage.unchecked.iter().map(entry).collect_vec(),
         "saved_outputs": coverage.saved_cells.iter().map(Span::file).collect_vec(), })
 }
 
@@ -111,10 +111,10 @@ fn as_text(coverage: &Coverage) -> String {
     let saved = coverage.saved_cells.iter().map(|cell| format!("  {}\n", cell.file())).join("");
     let saved =
         if saved.is_empty() { saved } else { format!("Saved outputs, shown without being recomputed:\n{saved}") };
-    format!("{saved}{heading}{lines}{}\n", tally(coverage))
+    format!("{saved}{heading}{lines}{}\n", tally(coverage.tally()))
 }
 
-pub fn tally(coverage: &Coverage) -> String {
-    let verb = if coverage.checked == 1 { "has" } else { "have" };
-    format!("{} of {} {verb} a reference.", coverage.checked, counted(coverage.total(), "printed number"))
+pub fn tally(Tally { checked, total }: Tally) -> String {
+    let verb = if checked == 1 { "has" } else { "have" };
+    format!("{checked} of {} {verb} a reference.", counted(total, "printed number"))
 }

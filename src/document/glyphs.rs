@@ -1,7 +1,7 @@
 //! Notes the characters that none of the book's fonts has, which a PDF would show as blank boxes.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use itertools::Itertools;
 
@@ -16,7 +16,7 @@ pub const STAND_IN: char = '□';
 
 #[derive(Default)]
 pub struct Glyphs {
-    pub project_fonts: Vec<ProjectFont>,
+    pub project_fonts: Arc<Vec<ProjectFont>>,
     /// A font of the project could not be read, so nobody knows what is missing.
     is_incomplete: bool,
     missing: Mutex<Missing>,
@@ -25,8 +25,19 @@ pub struct Glyphs {
 impl Glyphs {
     pub fn of(project: &Project, sink: &Diagnostics) -> Self {
         let read = |name: &String| sink.accept(ProjectFont::read(&project.root, name));
-        let project_fonts = project.fonts.iter().filter_map(read).collect_vec();
+        let project_fonts = Arc::new(project.fonts.iter().filter_map(read).collect_vec());
         Self { is_incomplete: project_fonts.len() < project.fonts.len(), project_fonts, missing: Mutex::default() }
+    }
+
+    /// With the same fonts, and what is missing so far.
+    pub fn branch(&self) -> Self {
+        Self { project_fonts: Arc::clone(&self.project_fonts), missing: Mutex::new(self.missing().clone()), ..*self }
+    }
+
+    /// Takes on what another chapter lacks, whose text is shown with this one's.
+    pub fn absorb(&self, other: &Self) {
+        let theirs = other.missing().clone();
+        self.missing().extend(theirs);
     }
 
     fn missing(&self) -> MutexGuard<'_, Missing> {
@@ -43,7 +54,7 @@ impl Glyphs {
         };
         let lacking = characters.into_iter().filter(|&c| !is_drawn(c)).collect_vec();
         if !lacking.is_empty() {
-            let place = (span.source.name.clone(), span.range.start);
+            let place = span.place();
             self.missing().entry(place).or_insert_with(|| (span.clone(), BTreeSet::new())).1.extend(lacking);
         }
     }

@@ -9,7 +9,7 @@ use crate::project::{Cover, Project, Reference};
 use crate::source::Span;
 
 /// A value, parameter or table of one run.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Address {
     pub run: String,
     pub path: ValuePath,

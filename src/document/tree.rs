@@ -57,6 +57,35 @@ pub struct Inventory {
 }
 
 impl Chapter {
+    /// With nothing below its title.
+    pub fn title_only(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            title: self.title.clone(),
+            part: self.part.clone(),
+            printed: Arc::clone(&self.printed),
+            is_appendix: self.is_appendix,
+            ..Self::empty(&self.title.label.span)
+        }
+    }
+
+    pub(super) fn empty(span: &Span) -> Self {
+        Self {
+            name: String::new(),
+            title: Heading { level: 1, label: Label::new("", span), numbered: false, content: Vec::new() },
+            part: None,
+            is_appendix: false,
+            has_slides: false,
+            blocks: Vec::new(),
+            back_matter: Vec::new(),
+            printed: Arc::default(),
+            indirect: Vec::new(),
+            lost_ids: Vec::new(),
+            saved_cells: Vec::new(),
+            inventory: Inventory::default(),
+        }
+    }
+
     pub fn values(&self) -> impl Iterator<Item = (usize, &Printed)> {
         self.inventory.values.iter().map(|&index| (index, &self.printed[index]))
     }

@@ -91,7 +91,7 @@ pub(super) struct ViewDrawer<'a> {
 impl<'a> ViewDrawer<'a> {
     pub fn new(view: &'a View, drawer: &'a Drawer<'a>, markup: &'a dyn Markup) -> Result<Self> {
         let (mut layout, mut printed_plot, mut printed_image) = (None, None, Vec::new());
-        let materials = drawer.materials;
+        let materials = &drawer.materials;
         match &view.subject {
             Subject::Plot(plots) => {
                 let (printed, typesetter) = (drawer.plot(plots, None)?, &materials.typesetter);
@@ -131,7 +131,7 @@ impl<'a> ViewDrawer<'a> {
         if matches!(drawn.stage, Stage::Plot { .. } | Stage::Image(_)) {
             for (position, readout) in run.readouts.iter().enumerate() {
                 let value = &findings.look_up(&readout.path.value, params).unwrap_or(Value::Null);
-                let (name, materials) = (format!("{}.{}", run.name, readout.path.value), self.drawer.materials);
+                let (name, materials) = (format!("{}.{}", run.name, readout.path.value), &self.drawer.materials);
                 let shown = materials.read_out(readout, value).marked(materials.project.decimal_mark);
                 drawn.readouts.push(self.keep(&self.markup.readout(&name, value, &shown)));
                 drawn.unworded.extend(unworded(readout, value).into_iter().map(|name| (position, name)));
@@ -158,14 +158,14 @@ impl<'a> ViewDrawer<'a> {
         let Some(data) = findings.tables.get(&view.name) else {
             return Ok(Stage::Refused(format!("run `{}` has no table `{}` at this setting", view.run, view.name)));
         };
-        let materials = self.drawer.materials;
+        let materials = &self.drawer.materials;
         let mut printed = Vec::new();
         let table = Table::computed(data, view, &self.view.span, materials, &mut printed)?;
         Ok(Stage::Table(self.keep(&self.markup.table(&table, &printed, materials))))
     }
 
     fn image(&self, view: &ImageView, findings: &Findings) -> Stage {
-        match view.picture(findings, self.drawer.materials, &self.view.span).map(|it| self.markup.image(&it.image)) {
+        match view.picture(findings, &self.drawer.materials, &self.view.span).map(|it| self.markup.image(&it.image)) {
             Ok(pieces) if pieces == self.printed_image => Stage::Image(Vec::new()),
             Ok(pieces) => Stage::Image(pieces.iter().map(|piece| self.keep(piece)).collect()),
             Err(error) => Stage::Refused(error.message().to_owned()),

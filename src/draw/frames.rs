@@ -11,20 +11,11 @@ use super::film::{Drawn, Markup, ViewDrawer};
 use super::remarks::Remarks;
 use super::view::View;
 use crate::cache::Key;
+use crate::process::is_cancelled;
 use crate::progress::Progress;
 use crate::project::Run;
 use crate::runner::Frame;
 use crate::source::{Diagnostics, Error, Result, all};
-
-/// The encoded data of each view, by id.
-#[derive(Default)]
-pub struct Frames(BTreeMap<String, String>);
-
-impl Frames {
-    pub fn of(&self, view: &View) -> &str {
-        &self.0[&view.id()]
-    }
-}
 
 /// What all the views of a run show at one setting.
 struct Setting {
@@ -35,50 +26,37 @@ struct Setting {
 }
 
 impl Drawer<'_> {
-    /// Gives the warnings of frames that an earlier build drew, without reading them. False if the cache has lost them.
-    pub fn repeat_warnings(&self, view: &View, sink: &Diagnostics) -> bool {
-        let Some(run) = self.followed(view) else { return true };
-        self.cache.get(self.remarks_key(view)).map(|remarks: Remarks| remarks.tell(view, run, sink)).is_some()
+    /// Gives the warnings of frames that have been drawn, without reading them. False if the cache has none such.
+    pub fn tell_remarks(&self, view: &View, sink: &Diagnostics) -> bool {
+        let tell = |remarks: Remarks| self.followed(view).map(|run| remarks.tell(view, run, sink));
+        self.cache.get(self.remarks_key(view)).map(tell).is_some()
     }
 
     fn remarks_key(&self, view: &View) -> Key {
         Key::of("remarks", &self.frames_key(view))
     }
 
-    /// Takes what it can from the cache; for the rest, each frame of a run is computed once for all its views.
-    pub fn frames<'a>(
-        &self,
-        views: impl Iterator<Item = &'a View>,
-        markup: &dyn Markup,
-        progress: &dyn Progress,
-        sink: &Diagnostics,
-    ) -> Result<Frames> {
-        let (views, mut films) = (views.collect_vec(), BTreeMap::new());
+    pub fn has_frames(&self, view: &View) -> bool {
+        self.cache.get::<Remarks>(self.remarks_key(view)).is_some()
+            && self.cache.get::<String>(self.frames_key(view)).is_some()
+    }
+
+    /// Sees to it that the cache has the frames of `views`. Each frame of a run is computed once for all its views.
+    pub fn keep_frames(&self, views: Vec<&View>, markup: &dyn Markup, progress: &dyn Progress) -> Result<()> {
+        let distinct = views.into_iter().unique_by(|view| view.id()).collect_vec();
         let mut missing: BTreeMap<Option<&String>, Vec<&View>> = BTreeMap::new();
-        for &view in views.iter().unique_by(|view| view.id()) {
-            match self.cache.get(self.frames_key(view)).zip(self.cache.get(self.remarks_key(view))) {
-                Some(film) => drop(films.insert(view.id(), film)),
-                None => missing.entry(self.followed(view).map(|run| &run.name)).or_default().push(view),
-            }
+        for view in distinct.into_par_iter().filter(|view| !self.has_frames(view)).collect::<Vec<_>>() {
+            missing.entry(self.followed(view).map(|run| &run.name)).or_default().push(view);
         }
         let groups = missing.into_values().collect_vec();
         let runs = groups.iter().filter_map(|views| self.followed(views[0]));
         progress.begin("Computing frames", runs.map(Run::frame_count).sum());
         let drawn = groups.par_iter().with_max_len(1).map(|views| self.frames_of_run(views, markup, progress));
-        films.extend(all::<_, Vec<_>>(drawn.collect::<Vec<_>>())?.into_iter().flatten());
-        for view in views {
-            self.followed(view).into_iter().for_each(|run| films[&view.id()].1.tell(view, run, sink));
-        }
-        Ok(Frames(films.into_iter().map(|(id, (data, _))| (id, data)).collect()))
+        all(drawn.collect::<Vec<_>>())
     }
 
-    /// The id, data and remarks of each of `views`, which all follow the same run, or none.
-    fn frames_of_run(
-        &self,
-        views: &[&View],
-        markup: &dyn Markup,
-        progress: &dyn Progress,
-    ) -> Result<Vec<(String, (String, Remarks))>> {
+    /// The views all follow the same run, or none.
+    fn frames_of_run(&self, views: &[&View], markup: &dyn Markup, progress: &dyn Progress) -> Result<()> {
         let drawers: Vec<_> = all(views.iter().map(|view| ViewDrawer::new(view, self, markup)))?;
         let run = self.followed(views[0]);
         let mut settings = Vec::new();
@@ -98,15 +76,18 @@ impl Drawer<'_> {
             let drawn = settings.iter().map(|setting| setting.views[position].as_ref().map_err(Error::clone));
             let drawn = drawn.collect::<Result<Vec<_>>>()?;
             let data = drawer.encode(&settings.iter().map(|it| &it.command).zip(drawn.iter().copied()).collect_vec());
-            self.cache.put(self.frames_key(view), &data);
+            self.cache.keep(self.frames_key(view), &data);
             let remarks = Remarks::of(settings.iter().map(|setting| &setting.refusal), &drawn, data.len());
-            self.cache.put(self.remarks_key(view), &remarks);
-            Ok((view.id(), (data, remarks)))
+            self.cache.keep(self.remarks_key(view), &remarks);
+            Ok(())
         };
         all(drawers.par_iter().enumerate().map(store).collect::<Vec<_>>())
     }
 
     fn setting(&self, run: &Run, index: usize, drawers: &[ViewDrawer], markup: &dyn Markup) -> Result<Setting> {
+        if is_cancelled() {
+            return Err(Error::reported());
+        }
         let params = run.frame(index);
         let frame = (index != run.printed_frame()).then(|| self.runner.frame(run, &params)).transpose()?;
         let command = markup.command(run, &params);

@@ -67,15 +67,23 @@ impl Still {
 pub type Stills = BTreeMap<PlotView, Still>;
 
 /// An empty still for each plot, with which the text can be written before anything is drawn.
-pub fn blank_stills(chapters: &[Chapter]) -> Stills {
-    let views = chapters.iter().flat_map(|chapter| &chapter.inventory.plots);
-    views.map(|(view, _)| (view.clone(), Still::default())).collect()
+pub fn blank_stills(chapter: &Chapter) -> Stills {
+    chapter.inventory.plots.iter().map(|(view, _)| (view.clone(), Still::default())).collect()
+}
+
+/// Gives each plot's warnings where it is first shown among `views`.
+pub fn tell_warnings(stills: &Stills, views: &[(PlotView, Span)], sink: &Diagnostics) {
+    let first_shown: BTreeMap<_, _> = views.iter().rev().map(|(view, span)| (&view.plots, span)).collect();
+    for (view, still) in views.iter().filter_map(|(view, _)| stills.get_key_value(view)) {
+        let located = |message| first_shown[&view.plots].error(message).within(format!("plot `{}`", view.address()));
+        still.warnings.iter().for_each(|warning| sink.warn(located(warning)));
+        still.advice.iter().for_each(|advice| sink.add(Severity::Advice, located(advice)));
+    }
 }
 
 impl Drawer<'_> {
     /// Draws each plot once, however often it is shown. One that cannot be drawn is reported, and left out.
     pub fn stills(&self, views: &[(PlotView, Span)], sink: &Diagnostics) -> Stills {
-        let first_shown: BTreeMap<_, _> = views.iter().rev().map(|(view, span)| (&view.plots, span)).collect();
         let still = |(view, span): &(PlotView, Span)| {
             let run = &self.materials.project.runs[&view.run];
             let settings = view.multiples.iter().map(|(_, frame)| run.frame(*frame)).collect_vec();
@@ -84,11 +92,7 @@ impl Drawer<'_> {
             let drawn = self
                 .cache
                 .get_or_compute(key, || view.room.map_or_else(|| self.still(view), |room| self.for_slide(view, room)));
-            let still = sink.accept(drawn.map_err(|error| error.within(&plot).at(span)))?;
-            let located = |message: &String| first_shown[&view.plots].error(message).within(&plot);
-            still.warnings.iter().for_each(|warning| sink.warn(located(warning)));
-            still.advice.iter().for_each(|advice| sink.add(Severity::Advice, located(advice)));
-            Some((view.clone(), still))
+            Some((view.clone(), sink.accept(drawn.map_err(|error| error.within(&plot).at(span)))?))
         };
         let distinct = views.iter().sorted_by_key(|(view, _)| view).dedup_by(|a, b| a.0 == b.0).collect_vec();
         distinct.into_par_iter().with_max_len(1).filter_map(still).collect()

@@ -1,15 +1,17 @@
 //! Addresses of values, such as `steps`, `start[1]` or `fit.slope`.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Value, Values};
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Step {
     Key(String),
     Index(usize),
 }
 
 /// A name, then any number of keys and indices.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ValuePath {
     pub name: String,
     pub steps: Vec<Step>,

@@ -38,23 +38,29 @@ impl<'a> Writer<'a> {
     }
 }
 
-pub fn frames(cell: &MovingCell, materials: &Materials, cache: &Cache) -> Result<String> {
-    cache.get_or_compute(Key::of("frames of a cell", &(env!("COMPANION_PROGRAM"), cell.key)), || {
-        let markup = |frame: &Frame| {
-            let (blocks, no_stills) = (frame_blocks(cell, &frame.outputs, materials), Stills::new());
-            let mut writer = Writer { moved: true, ..Writer::new(materials, &no_stills, &[]) };
-            writer.blocks(&blocks).map(|()| writer.out)
-        };
-        let markups: Vec<String> = cell.movement.frames.par_iter().map(markup).collect::<Result<_>>()?;
-        let mut fragments = IndexSet::new();
-        let describe = |(index, (frame, markup)): (usize, (&Frame, &String))| {
-            let parts = pieces(markup).map(|piece| fragments.insert_full(piece.to_owned()).0).collect_vec();
-            let (command, readouts) = of_run(cell, index, frame, materials).unwrap_or_default();
-            json!({ "parts": parts, "refused": frame.refusal, "command": command, "readouts": readouts })
-        };
-        let frames = cell.movement.frames.iter().zip(&markups).enumerate().map(describe).collect_vec();
-        Ok(packed(&json!({ "frames": frames, "fragments": fragments }).to_string()))
-    })
+pub fn frames_key(cell: &MovingCell) -> Key {
+    Key::of("frames of a cell", &(env!("COMPANION_PROGRAM"), cell.key))
+}
+
+pub fn keep_frames(cell: &MovingCell, materials: &Materials, cache: &Cache) -> Result<()> {
+    if cache.get::<String>(frames_key(cell)).is_some() {
+        return Ok(());
+    }
+    let markup = |frame: &Frame| {
+        let (blocks, no_stills) = (frame_blocks(cell, &frame.outputs, materials), Stills::new());
+        let mut writer = Writer { moved: true, ..Writer::new(materials, &no_stills, &[]) };
+        writer.blocks(&blocks).map(|()| writer.out)
+    };
+    let markups: Vec<String> = cell.movement.frames.par_iter().map(markup).collect::<Result<_>>()?;
+    let mut fragments = IndexSet::new();
+    let describe = |(index, (frame, markup)): (usize, (&Frame, &String))| {
+        let parts = pieces(markup).map(|piece| fragments.insert_full(piece.to_owned()).0).collect_vec();
+        let (command, readouts) = of_run(cell, index, frame, materials).unwrap_or_default();
+        json!({ "parts": parts, "refused": frame.refusal, "command": command, "readouts": readouts })
+    };
+    let frames = cell.movement.frames.iter().zip(&markups).enumerate().map(describe).collect_vec();
+    cache.keep(frames_key(cell), &packed(&json!({ "frames": frames, "fragments": fragments }).to_string()));
+    Ok(())
 }
 
 /// If the cell exports values: the command that gives those of a frame, and the markup of each readout.

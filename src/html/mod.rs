@@ -3,14 +3,16 @@
 mod blocks;
 mod cells;
 mod code;
+mod contents;
 mod controls;
 mod figures;
 mod frames;
 mod inlines;
 mod page;
+mod payload;
 mod pictures;
 mod provenance;
-pub mod search;
+mod search;
 pub mod site;
 mod slides;
 
@@ -19,8 +21,10 @@ use std::sync::Arc;
 
 use html_escape::{encode_double_quoted_attribute as attribute, encode_text as text};
 
+pub use contents::Listed;
 pub use frames::FrameMarkup;
-pub use page::{Layout, Page, Payload, Supplies};
+pub use page::{Article, Layout, Page, Supplies};
+pub use payload::{Payload, Skeleton};
 
 use crate::cache::Cache;
 use crate::document::{Block, Materials, Printed};
@@ -34,7 +38,7 @@ fn url_stem(chapter: &str) -> impl std::fmt::Display {
     percent_encoding::utf8_percent_encode(chapter, UNSAFE)
 }
 
-fn page_url(chapter: &str) -> String {
+pub fn page_url(chapter: &str) -> String {
     format!("{}.html", url_stem(chapter))
 }
 

@@ -4,16 +4,21 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Writer, cells, page_url, script_json, search};
+use super::contents::{Listed, Quoted};
+use super::payload::{DATA_MARK, FONTS_MARK, Payload, Skeleton};
+use super::search::{self, Deflated};
+use super::{Writer, cells, page_url, script_json};
 use crate::cache::{Cache, Key};
-use crate::document::{Chapter, Heading, Materials, MovingCell, plain_text};
-use crate::draw::{Frames, Stills, View, packed};
+use crate::document::{Chapter, Materials, plain_text};
+use crate::draw::{Drawer, Stills, View};
 use crate::findings::Image;
 use crate::fonts;
 use crate::project::BOOK_PAGE;
-use crate::source::{Error, Result, Source, all};
+use crate::source::{Error, Result, Source};
 use crate::theme::Look;
 
 /// The words that the scripts put on the page.
@@ -67,84 +72,73 @@ fn layout_error(error: &tera::Error, source: &Arc<Source>) -> Error {
     }
 }
 
-/// Data that a page's scripts unpack.
-#[derive(Clone)]
-pub enum Payload<'a> {
-    Frames(View),
-    Cell(&'a MovingCell),
-    /// With the address of each chapter's page.
-    Search(&'a [Chapter], fn(&str) -> String),
+enum Body {
+    Text(String),
+    /// The place in the cache of each chapter's article.
+    Articles(Vec<Key>),
 }
 
-impl<'a> Payload<'a> {
-    fn all_in(chapters: &'a [Chapter]) -> Vec<Self> {
-        let cells = chapters.iter().flat_map(|chapter| &chapter.inventory.moving_cells).map(|cell| Self::Cell(cell));
-        chapters.iter().flat_map(View::all_in).map(Self::Frames).chain(cells).unique_by(Self::id).collect()
-    }
-
-    pub fn id(&self) -> String {
-        match self {
-            Self::Frames(view) => view.id(),
-            Self::Cell(cell) => cells::frames_id(cell),
-            Self::Search(..) => search::ID.to_owned(),
-        }
-    }
-
-    pub fn view(&self) -> Option<View> {
-        if let Self::Frames(view) = self { Some(view.clone()) } else { None }
-    }
-
-    /// Changes whenever the data would, given the same frames.
-    pub fn stamp(&self) -> Key {
-        let index =
-            if let Self::Search(chapters, page_of) = self { search::index(chapters, page_of) } else { String::new() };
-        Key::of("payload", &(env!("COMPANION_PROGRAM"), self.id(), index))
-    }
-
-    /// Gzipped JSON, in base64.
-    pub fn data(&self, frames: &Frames, supplies: Supplies) -> Result<String> {
-        match self {
-            Self::Frames(view) => Ok(frames.of(view).to_owned()),
-            Self::Cell(cell) => cells::frames(cell, supplies.materials, supplies.cache),
-            Self::Search(chapters, page_of) => Ok(packed(&search::index(chapters, page_of))),
-        }
-    }
-}
-
-/// A page without its large parts, the bundled fonts and the data, which wait until it is known to be out of date.
+/// A page without its large parts, which wait until it is known to be out of date.
 pub struct Page<'a> {
-    pub(super) supplies: Supplies<'a>,
+    supplies: Supplies<'a>,
     context: tera::Context,
-    pub payloads: Vec<Payload<'a>>,
+    body: Body,
+    pub payloads: Vec<Payload>,
     /// On a site, the pictures that it links to.
     pub pictures: Vec<Arc<Image>>,
 }
 
 impl Page<'_> {
-    /// Changes whenever the finished page would, given the same frames.
+    /// Changes whenever the finished page would.
     pub fn stamp(&self) -> Result<Key> {
-        let text = self.render(&self.supplies.styles(""), "", &self.supplies.layout.look.scripts)?;
-        Ok(Key::of("page", &(env!("COMPANION_PROGRAM"), Key::of_bytes(text.as_bytes()))))
+        let (body, articles) = match &self.body {
+            Body::Text(text) => (text.as_str(), &[][..]),
+            Body::Articles(keys) => ("", keys.as_slice()),
+        };
+        let text = self.render_around(body, &self.supplies.styles(""), "", &self.supplies.layout.look.scripts)?;
+        Ok(Key::of("page", &(env!("COMPANION_PROGRAM"), Key::of_bytes(text.as_bytes()), articles, &self.payloads)))
     }
 
     /// One file that holds all it needs.
-    pub fn finish(&self, frames: &Frames) -> Result<String> {
-        let script = |payload: &Payload| {
-            let (id, data) = (payload.id(), payload.data(frames, self.supplies)?);
-            Ok(format!("<script type=\"application/gzip\" id=\"{id}\">{data}</script>\n"))
-        };
-        let data = self.payloads.iter().map(script).collect::<Result<String>>()?;
-        self.render(&self.supplies.styles(fonts::FACE_CSS), &data, &self.supplies.layout.look.scripts)
+    pub fn finish(&self) -> Result<String> {
+        let Supplies { cache, layout, .. } = self.supplies;
+        let data: String = self.payloads.par_iter().map(|payload| payload.element(cache)).collect::<Result<_>>()?;
+        self.render(&self.supplies.styles(fonts::FACE_CSS), &data, &layout.look.scripts)
+    }
+
+    pub fn skeleton(&self) -> Result<Skeleton> {
+        let text = self.render(&self.supplies.styles(FONTS_MARK), DATA_MARK, &self.supplies.layout.look.scripts)?;
+        Ok(Skeleton { text: self.supplies.keep("skeleton", &text, || &text), payloads: self.payloads.clone() })
     }
 
     pub(super) fn render(&self, styles: &str, frames: &str, scripts: &str) -> Result<String> {
+        match &self.body {
+            Body::Text(text) => self.render_around(text, styles, frames, scripts),
+            Body::Articles(keys) => {
+                let articles = keys.par_iter().map(|key| self.supplies.cache.kept::<String>(*key));
+                self.render_around(&articles.collect::<Result<String>>()?, styles, frames, scripts)
+            }
+        }
+    }
+
+    fn render_around(&self, body: &str, styles: &str, frames: &str, scripts: &str) -> Result<String> {
         let mut context = self.context.clone();
-        context.insert("styles", styles);
-        context.insert("frames", frames);
-        context.insert("scripts", scripts);
+        for (name, text) in [("body", body), ("styles", styles), ("frames", frames), ("scripts", scripts)] {
+            context.insert(name, text);
+        }
         let Layout { template, source, .. } = self.supplies.layout;
         template.render(TEMPLATE, &context).map_err(|error| layout_error(&error, source))
     }
+}
+
+/// What a chapter gives to the page of the whole book.
+#[derive(Serialize, Deserialize)]
+pub struct Article {
+    text: Key,
+    pub length: usize,
+    sections: Vec<Quoted>,
+    payloads: Vec<Payload>,
+    search: Key,
 }
 
 /// What all the pages of one layout are made from.
@@ -153,45 +147,80 @@ pub struct Supplies<'a> {
     pub cache: &'a Cache,
     pub materials: &'a Materials<'a>,
     pub stills: &'a Stills,
+    pub drawer: &'a Drawer<'a>,
     pub layout: &'a Layout<'a>,
+    pub contents: &'a [Listed],
+    /// False if no page will be finished, so that no part of one need be kept.
+    pub wanted: bool,
 }
 
 impl<'a> Supplies<'a> {
+    /// The place in the cache of a part that is made of `text`.
+    fn keep<T: Serialize>(self, kind: &str, text: &str, part: impl FnOnce() -> T) -> Key {
+        let key = Key::of(kind, &(env!("COMPANION_PROGRAM"), Key::of_bytes(text.as_bytes())));
+        if self.wanted {
+            self.cache.keep(key, &part());
+        }
+        key
+    }
+
+    /// `page` is the address of the chapter's page.
+    pub(super) fn search_entry(self, chapter: &Chapter, page: &str) -> Key {
+        let entry = search::entry(chapter, page);
+        self.keep("search entry", &entry, || Deflated::of(&entry))
+    }
+
+    /// The frames of the figures are drawn later, and only if a page needs them.
+    fn payloads(self, chapter: &Chapter) -> Result<Vec<Payload>> {
+        let figures = View::all_in(chapter).map(|view| Ok(Payload::Frames(view.id(), self.drawer.frames_key(&view))));
+        let cells = chapter.inventory.moving_cells.iter().map(|cell| {
+            self.wanted.then(|| cells::keep_frames(cell, self.materials, self.cache)).transpose()?;
+            Ok(Payload::Frames(cells::frames_id(cell), cells::frames_key(cell)))
+        });
+        figures.chain(cells).process_results(|payloads| payloads.unique_by(|it| it.id().to_owned()).collect())
+    }
+
+    pub fn article(self, chapter: &'a Chapter) -> Result<Article> {
+        let text = Writer { chapter: None, ..self.writer(chapter) }.article(chapter, "")?.out;
+        Ok(Article {
+            text: self.keep("article", &text, || &text),
+            length: text.len(),
+            sections: Quoted::sections(chapter, self.materials),
+            payloads: self.payloads(chapter)?,
+            search: self.search_entry(chapter, ""),
+        })
+    }
+
     /// The whole book on one page.
-    pub fn book(self, chapters: &'a [Chapter]) -> Result<Page<'a>> {
-        let articles = chapters.iter().map(|chapter| self.writer(chapter, true).article(chapter, "").map(|it| it.out));
-        let mut page = self.page(None, all(articles)?, json!({ "contents": self.contents(chapters, None) }))?;
-        page.payloads = Payload::all_in(chapters);
-        page.payloads.push(Payload::Search(chapters, |_| String::new()));
-        Ok(page)
+    pub fn book(self, articles: &[&Article]) -> Result<Page<'a>> {
+        let contents = self.contents.iter().zip(articles).map(|(listed, it)| listed.in_contents(Some(&it.sections)));
+        let page = self.page(None, String::new(), json!({ "contents": contents.collect_vec() }))?;
+        let frames = articles.iter().flat_map(|article| &article.payloads).unique_by(|payload| payload.id()).cloned();
+        Ok(Page {
+            body: Body::Articles(articles.iter().map(|article| article.text).collect()),
+            payloads: frames.chain([Payload::Search(articles.iter().map(|it| it.search).collect())]).collect(),
+            ..page
+        })
     }
 
     /// On a site, its pictures are linked to, and `downloads` follows its title.
-    pub fn chapter(self, chapters: &'a [Chapter], position: usize, downloads: Option<&str>) -> Result<Page<'a>> {
-        let chapter = &chapters[position];
-        let writer = Writer { linked: downloads.map(|_| Vec::new()), ..self.writer(chapter, false) };
+    pub fn chapter(self, chapter: &'a Chapter, position: usize, downloads: Option<&str>) -> Result<Page<'a>> {
+        let writer = Writer { linked: downloads.map(|_| Vec::new()), ..self.writer(chapter) };
         let Writer { out, linked, .. } = writer.article(chapter, downloads.unwrap_or_default())?;
-        let neighbour = |step: isize| {
-            let chapter = chapters.get(position.checked_add_signed(step)?)?;
-            let appendix = chapter.title.label.title.iter().filter(|_| chapter.is_appendix).cloned();
-            let title = appendix.chain([plain_text(&chapter.title.content, &chapter.printed)]).join(": ");
-            Some(json!({ "url": page_url(&chapter.name), "title": title }))
-        };
-        let contents = self.contents(chapters, Some(position));
-        let page = self.page(
-            Some(chapter),
-            out,
-            json!({ "contents": contents, "previous": neighbour(-1), "next": neighbour(1) }),
-        )?;
-        Ok(Page { pictures: linked.unwrap_or_default(), ..page })
+        let neighbour = |step: isize| self.contents.get(position.checked_add_signed(step)?).map(Listed::as_neighbour);
+        let sections = Quoted::sections(chapter, self.materials);
+        let entry = |(index, listed): (usize, &Listed)| listed.in_contents((index == position).then_some(&sections));
+        let contents = self.contents.iter().enumerate().map(entry).collect_vec();
+        let more = json!({ "contents": contents, "previous": neighbour(-1), "next": neighbour(1) });
+        Ok(Page { pictures: linked.unwrap_or_default(), ..self.page(Some(chapter), out, more)? })
     }
 
     pub fn deck(self, chapter: &'a Chapter) -> Result<Page<'a>> {
-        self.page(Some(chapter), self.writer(chapter, false).deck(chapter)?, json!({}))
+        self.page(Some(chapter), self.writer(chapter).deck(chapter)?, json!({}))
     }
 
     /// `more` holds further variables for the layout.
-    pub(super) fn page(self, chapter: Option<&'a Chapter>, body: String, more: serde_json::Value) -> Result<Page<'a>> {
+    pub(super) fn page(self, chapter: Option<&Chapter>, body: String, more: serde_json::Value) -> Result<Page<'a>> {
         let Materials { project, words, .. } = self.materials;
         let mut context = json!({
             "language": project.language,
@@ -208,14 +237,16 @@ impl<'a> Supplies<'a> {
             "contents": [],
             "previous": null,
             "next": null,
-            "body": body,
         });
-        more.as_object().into_iter().flatten().for_each(|(name, value)| context[name] = value.clone());
+        if let (Some(context), serde_json::Value::Object(more)) = (context.as_object_mut(), more) {
+            context.extend(more);
+        }
         Ok(Page {
             supplies: self,
             context: tera::Context::from_serialize(&context)
                 .map_err(|error| layout_error(&error, self.layout.source))?,
-            payloads: Payload::all_in(chapter.map_or(&[], std::slice::from_ref)),
+            body: Body::Text(body),
+            payloads: chapter.map(|chapter| self.payloads(chapter)).transpose()?.unwrap_or_default(),
             pictures: Vec::new(),
         })
     }
@@ -228,33 +259,8 @@ impl<'a> Supplies<'a> {
         format!("{faces}{own_faces}:root {{ --project-fonts: {families}serif; }}\n{}", self.layout.look.styles)
     }
 
-    fn writer(self, chapter: &'a Chapter, whole_book: bool) -> Writer<'a> {
-        Writer {
-            chapter: (!whole_book).then_some(&chapter.name),
-            cache: Some(self.cache),
-            ..Writer::new(self.materials, self.stills, &chapter.printed)
-        }
-    }
-
-    /// A heading's words, to stand inside a link.
-    pub(super) fn quoted(self, chapter: &'a Chapter, heading: &'a Heading) -> String {
-        let mut writer = Writer { in_link: true, quoting: true, ..self.writer(chapter, true) };
-        writer.inlines(&heading.content);
-        writer.out
-    }
-
-    /// Every chapter, with the sections of those on this page.
-    fn contents(self, chapters: &'a [Chapter], position: Option<usize>) -> Vec<serde_json::Value> {
-        let describe = |(index, chapter): (usize, &'a Chapter)| {
-            let is_here = position.is_none_or(|position| position == index);
-            let entry = |heading: &'a Heading| {
-                let url = if is_here { format!("#{}", heading.label.id) } else { page_url(&chapter.name) };
-                let html = self.quoted(chapter, heading);
-                json!({ "url": url, "number": heading.label.number, "title": heading.label.title, "html": html })
-            };
-            let sections = chapter.inventory.sections.iter().filter(|_| is_here).map(entry).collect_vec();
-            json!({ "part": chapter.part.as_ref().map(entry), "title": entry(&chapter.title), "sections": sections })
-        };
-        chapters.iter().enumerate().map(describe).collect()
+    fn writer(self, chapter: &'a Chapter) -> Writer<'a> {
+        let writer = Writer::new(self.materials, self.stills, &chapter.printed);
+        Writer { chapter: Some(&chapter.name), cache: Some(self.cache), ..writer }
     }
 }

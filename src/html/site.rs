@@ -4,11 +4,13 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::contents::{Listed, Quoted};
 use super::{Page, Payload, Supplies, attribute, page_url, search, text, url_stem};
 use crate::cache::Key;
-use crate::document::{Block, Chapter, Heading};
+use crate::document::Chapter;
 use crate::findings::Image;
 use crate::fonts;
 use crate::source::Result;
@@ -37,11 +39,19 @@ pub fn picture_file(image: &Image) -> String {
     format!("{ASSETS}/{}.{}", Key::of_bytes(&image.bytes), image.format.extension())
 }
 
-pub fn search_index(chapters: &[Chapter]) -> Payload<'_> {
-    Payload::Search(chapters, page_url)
+/// What a chapter gives to the pages that are about the whole site.
+#[derive(Serialize, Deserialize)]
+pub struct Offer {
+    sections: Vec<Quoted>,
+    downloads: String,
+    search: Key,
 }
 
-impl Payload<'_> {
+pub fn search_index(offers: &[&Offer]) -> Payload {
+    Payload::Search(offers.iter().map(|offer| offer.search).collect())
+}
+
+impl Payload {
     pub fn file(&self) -> String {
         format!("{ASSETS}/{}.js", self.id().trim_start_matches("companion:"))
     }
@@ -64,7 +74,7 @@ impl Page<'_> {
                 false => format!("<script type=\"application/gzip\" id=\"{id}\" data-file=\"{file}\"></script>\n"),
             }
         };
-        let places = self.payloads.iter().chain([&search_index(&[])]).map(place).join("");
+        let places = self.payloads.iter().chain([&Payload::Search(Vec::new())]).map(place).join("");
         let scripts = format!("{places}<script src=\"{ASSETS}/{SCRIPTS}\"></script>\n");
         self.render(&format!("@import \"{ASSETS}/{STYLES}\";"), &scripts, "")
     }
@@ -87,36 +97,32 @@ impl<'a> Supplies<'a> {
         files.into_iter().map(|(name, bytes)| (format!("{ASSETS}/{name}"), bytes)).collect()
     }
 
-    /// Each chapter with its sections, and with its entry in `downloads`.
-    pub fn landing(self, chapters: &'a [Chapter], downloads: &[String]) -> Result<Page<'a>> {
-        let entry = |(chapter, downloads): (&'a Chapter, &String)| {
-            let (url, titled) = (page_url(&chapter.name), |heading| self.quoted(chapter, heading));
-            let number = |title: &Option<String>| {
-                title
-                    .as_ref()
-                    .map(|title| format!("<span class=\"number\">{}</span> ", text(title)))
-                    .unwrap_or_default()
+    pub fn offer(self, chapter: &Chapter, downloads: String) -> Offer {
+        let search = self.search_entry(chapter, &page_url(&chapter.name));
+        Offer { sections: Quoted::sections(chapter, self.materials), downloads, search }
+    }
+
+    /// Each chapter with its sections and its downloads.
+    pub fn landing(self, offers: &[&Offer]) -> Result<Page<'a>> {
+        let entry = |(Listed { name, part, title, .. }, offer): (&Listed, &&Offer)| {
+            let url = page_url(name);
+            let number = |heading: &Quoted| {
+                heading.title.iter().map(|title| format!("<span class=\"number\">{}</span> ", text(title))).join("")
             };
-            let part = chapter
-                .part
-                .iter()
-                .map(|it| format!("<h2 class=\"part\">{}{}</h2>\n", number(&it.label.title), titled(it)));
+            let part = part.iter().map(|part| format!("<h2 class=\"part\">{}{}</h2>\n", number(part), part.html));
             // "References" and "Checks" say nothing of what a chapter is about.
-            let is_back_matter = |section: &Heading| {
-                chapter.back_matter.iter().any(|it| matches!(it, Block::Heading(it) if it.label.id == section.label.id))
-            };
-            let sections = chapter.inventory.sections.iter().filter(|it| !is_back_matter(it)).map(|section| {
-                format!("<li><a href=\"{url}#{}\">{}</a></li>", attribute(&section.label.id), titled(section))
-            });
+            let sections = offer.sections.iter().filter(|section| !section.is_back_matter);
+            let link = |it: &Quoted| format!("<li><a href=\"{url}#{}\">{}</a></li>", attribute(&it.id), it.html);
             format!(
-                "{}<section><h2>{}<a href=\"{url}\">{}</a></h2>\n<ul>{}</ul>\n{downloads}</section>\n",
+                "{}<section><h2>{}<a href=\"{url}\">{}</a></h2>\n<ul>{}</ul>\n{}</section>\n",
                 part.format(""),
-                number(&chapter.title.label.title),
-                titled(&chapter.title),
-                sections.format(" ")
+                number(title),
+                title.html,
+                sections.map(link).format(" "),
+                offer.downloads
             )
         };
-        let body = format!("<div class=\"landing\">\n{}</div>\n", chapters.iter().zip(downloads).map(entry).format(""));
-        self.page(None, body, json!({}))
+        let entries = self.contents.iter().zip(offers).map(entry);
+        self.page(None, format!("<div class=\"landing\">\n{}</div>\n", entries.format("")), json!({}))
     }
 }

@@ -14,14 +14,15 @@ use crate::document::{Address, Chapter, Materials, Origin};
 pub const PACKAGE: &str = "companion.sty";
 
 /// What one edition's package may hold.
+#[derive(serde::Serialize)]
 pub struct Selection(Option<Vec<Address>>);
 
 impl Selection {
     pub const ALL: Self = Self(None);
 
     /// Any value could be an answer, so students get only those that their text prints.
-    pub fn printed_in(chapters: &[Chapter]) -> Self {
-        let origins = chapters.iter().flat_map(Chapter::values).map(|(_, printed)| &printed.origin);
+    pub fn printed_in<'a>(chapters: impl Iterator<Item = &'a Chapter>) -> Self {
+        let origins = chapters.flat_map(Chapter::values).map(|(_, printed)| &printed.origin);
         let exact = origins.filter(|origin| matches!(origin, Origin::Exact(_))).flat_map(Origin::addresses);
         Self(Some(exact.cloned().sorted().dedup().collect()))
     }

@@ -96,7 +96,7 @@ impl<'a> Writer<'a> {
             _ if self.in_link || self.quoting => None,
             Target::Url(url) => Some(string(url)),
             Target::Anchor { id, chapter, .. } => {
-                self.shown.iter().any(|shown| shown.name == *chapter).then(|| format!("label({})", string(id)))
+                self.only_chapter.is_none_or(|name| name == chapter).then(|| format!("label({})", string(id)))
             }
         };
         let Some(destination) = destination else { return self.inlines(content) };

@@ -87,7 +87,7 @@ impl<'a> Manuscript<'a> {
 
     /// A picture on a page of its own size: `width` in mm, or else the picture's own.
     pub fn of_picture(
-        bytes: &'a [u8],
+        bytes: &[u8],
         extension: &str,
         width: Option<f64>,
         span: &Span,
@@ -100,12 +100,12 @@ impl<'a> Manuscript<'a> {
             string(&name)
         );
         let mut manuscript = Self { main, origins: vec![(0, span.clone())], ..Self::blank(materials) };
-        manuscript.files.push((name, svg::printable(bytes)));
+        manuscript.files.push((name, svg::printable(bytes).into_owned().into()));
         manuscript
     }
 
     /// Unless the form is a book, `shown` is one chapter.
-    pub fn of(shown: &'a [Chapter], form: Form, Supplies { materials, stills, theme, created }: Supplies<'a>) -> Self {
+    pub fn of(shown: &[&'a Chapter], form: Form, Supplies { materials, stills, theme, created }: Supplies<'a>) -> Self {
         let (look, imports, frame) = match form {
             Form::Deck => (&theme.decks, format!("#import \"slides.typ\": {DECK_FUNCTIONS}\n"), "deck"),
             _ => (&theme.pages, String::new(), "notes"),
@@ -113,13 +113,13 @@ impl<'a> Manuscript<'a> {
         let main = format!(
             "#import \"notes.typ\": {THEME_FUNCTIONS}\n{imports}{}\n#show: {frame}.with({})\n",
             crate::math::TYPST_PRELUDE,
-            settings(materials, shown.first().filter(|_| form != Form::Book))
+            settings(materials, shown.first().copied().filter(|_| form != Form::Book))
         );
         let mut writer = Writer {
             manuscript: Self { main, theme: &look.typst, created, standard: DOCUMENT, ..Self::blank(materials) },
             materials,
             stills,
-            shown,
+            only_chapter: shown.first().filter(|_| form != Form::Book).map(|chapter| &chapter.name),
             form,
             printed: &[],
             solutions: VecDeque::new(),
@@ -200,8 +200,8 @@ struct Writer<'a> {
     manuscript: Manuscript<'a>,
     materials: &'a Materials<'a>,
     stills: &'a Stills,
-    /// The chapters in this PDF.
-    shown: &'a [Chapter],
+    /// Unless this is the whole book.
+    only_chapter: Option<&'a String>,
     form: Form,
     printed: &'a [Printed],
     /// Solutions that wait for the chapter's end, each with the label that links to it.

@@ -3,8 +3,7 @@
 use itertools::Itertools;
 
 use crate::cache::Cache;
-use crate::cells::{Performances, Scheduler};
-use crate::document::Syntax;
+use crate::cells::{Performances, Scheduler, Script};
 use crate::progress::Progress;
 use crate::project::Project;
 use crate::runner::{Printed, Runner};
@@ -21,14 +20,13 @@ pub struct Computed<'a> {
 /// Without `may_start`, cells and commands have results only if those are in the cache.
 pub fn compute<'a>(
     project: &'a Project,
-    syntax: &[Syntax],
+    scripts: &[&Script],
     cache: &'a Cache,
     may_start: bool,
     progress: &dyn Progress,
     sink: &Diagnostics,
 ) -> Result<Computed<'a>> {
-    let scripts = syntax.iter().filter_map(|chapter| chapter.text.script.as_ref()).collect_vec();
-    let (mut cells, mut computed, mut round) = (Scheduler::new(project, &scripts, cache)?, Vec::new(), 0);
+    let (mut cells, mut computed, mut round) = (Scheduler::new(project, scripts, cache)?, Vec::new(), 0);
     loop {
         round += 1;
         if may_start {
@@ -41,7 +39,7 @@ pub fn compute<'a>(
         if has_commands_run && cells.is_outdated()? && round < MOST_ROUNDS {
             continue;
         }
-        heard.entries().into_iter().for_each(|(severity, error)| sink.add(severity, error));
+        sink.extend(&heard.entries());
         printed.computed = computed.into_iter().unique().collect();
         return Ok(Computed { cells: cells.conclude(&mut printed, sink), runner, printed });
     }

@@ -1,16 +1,12 @@
-//! Which formats a build is concerned with, and their drafts of each edition.
-
-use itertools::Itertools;
-use rayon::prelude::*;
+//! Which formats a build is concerned with.
 
 use super::{Goal, Options};
 use crate::audit::Record;
-use crate::document::PlotView;
-use crate::draw::Stills;
+use crate::document::Edition;
 use crate::project::Project;
-use crate::publish::{Owned, REPORT, STUDENT_REPORT};
-use crate::source::{Diagnostics, Error, Result, Span, all};
-use crate::write::{Book, Context, Draft, FORMATS, Format, LATEX, Scope, Writer};
+use crate::publish::{Ledger, Owned, REPORT, STUDENT_REPORT};
+use crate::source::{Diagnostics, Error, Result, all};
+use crate::write::{Context, FORMATS, Format, LATEX, Writer};
 
 pub fn wanted(options: &Options, project: &Project) -> Result<Vec<Format>> {
     let mut wanted = match options.formats.is_empty() {
@@ -35,70 +31,50 @@ pub fn records_latex(options: &Options, project: &Project, wanted: &[Format], ow
     is_in_place || project.formats.contains(&LATEX.name) || wanted.iter().any(|format| format.name == LATEX.name)
 }
 
-/// The wanted formats, and those whose files in place have to be judged.
-pub struct Writers<'a>(Vec<Open<'a>>);
+/// The wanted formats, and those whose files in place have to be judged; each with whether it is wanted.
+pub fn concerned(wanted: &[Format], project: &Project, owned: Option<&Owned>) -> Vec<(Format, bool)> {
+    // The notes are always judged, since `report/.outputs` names them whether or not they are made.
+    let is_judged = |format: Format, owned: &Owned| match format.folder {
+        "" => !project.chapters.is_empty(),
+        folder => [REPORT, STUDENT_REPORT].iter().any(|edition| owned.has_any_in(&format!("{edition}/{folder}"))),
+    };
+    let concern = |format: Format| match wanted.iter().find(|it| it.name == format.name) {
+        Some(format) => Some((*format, true)),
+        None => owned.is_some_and(|owned| is_judged(format, owned)).then_some((format, false)),
+    };
+    FORMATS.into_iter().filter_map(concern).collect()
+}
 
-struct Open<'a> {
-    folder: &'static str,
-    writer: Box<dyn Writer + 'a>,
-    wanted: bool,
+/// The full edition; then the students', if it is wanted or an earlier one has to be judged.
+pub fn editions(options: &Options, ledger: &Ledger) -> Vec<(Edition, bool)> {
+    let is_concerned = options.student || ledger.names().any(|name| name.starts_with(&format!("{STUDENT_REPORT}/")));
+    [(Edition::Full, true)].into_iter().chain(is_concerned.then_some((Edition::Student, options.student))).collect()
+}
+
+pub struct Writers<'a>(pub Vec<Open<'a>>);
+
+pub struct Open<'a> {
+    pub format: Format,
+    pub writer: Box<dyn Writer + 'a>,
+    pub wanted: bool,
+}
+
+impl Open<'_> {
+    /// It ends with a slash.
+    pub fn folder(&self, edition: Edition) -> String {
+        format!("{}/{}", if edition == Edition::Student { STUDENT_REPORT } else { REPORT }, self.format.folder)
+    }
 }
 
 impl<'w> Writers<'w> {
-    /// Without `owned`, no file in place matters.
-    pub fn open(wanted: &[Format], owned: Option<&Owned>, context: Context<'w>) -> Result<Self> {
-        // The notes are always judged, since `report/.outputs` names them whether or not they are made.
-        let is_judged = |format: Format, owned: &Owned| match format.folder {
-            "" => !context.project.chapters.is_empty(),
-            folder => [REPORT, STUDENT_REPORT].iter().any(|edition| owned.has_any_in(&format!("{edition}/{folder}"))),
+    pub fn open(formats: &[(Format, bool)], context: Context<'w>, sink: &Diagnostics) -> Result<Self> {
+        let open = |&(format, wanted): &(Format, bool)| {
+            Ok(Open { format, writer: (format.open)(Context { wanted, ..context }, sink)?, wanted })
         };
-        let formats = FORMATS.into_iter().filter_map(|format| match wanted.iter().find(|it| it.name == format.name) {
-            Some(format) => Some((*format, true)),
-            None => owned.is_some_and(|owned| is_judged(format, owned)).then_some((format, false)),
-        });
-        let open = |(format, wanted): (Format, bool)| {
-            Ok(Open { folder: format.folder, writer: (format.open)(Context { wanted, ..context })?, wanted })
-        };
-        all(formats.map(open)).map(Self)
+        all(formats.iter().map(open)).map(Self)
     }
 
-    fn with<'a>(&'a self, editions: &'a [Book<'a>]) -> Vec<(&'a Open<'w>, &'a Book<'a>)> {
-        self.0.iter().cartesian_product(editions).collect()
-    }
-
-    /// Reports what a wanted format cannot show.
-    pub fn check(&self, editions: &[Book], sink: &Diagnostics) {
-        for (open, book) in self.with(editions).into_iter().filter(|(open, book)| open.wanted && book.wanted) {
-            sink.accept(open.writer.check(book));
-        }
-    }
-
-    pub fn plots(&self, editions: &[Book]) -> Vec<(PlotView, Span)> {
-        let in_notes = editions.iter().flat_map(|book| &book.whole).flat_map(|chapter| chapter.inventory.plots.clone());
-        in_notes.chain(self.with(editions).into_iter().flat_map(|(open, book)| open.writer.plots(book))).collect()
-    }
-
-    /// Each draft comes with whether it is wanted. Two chapters may both draft a file that they share.
-    pub fn drafts<'a>(
-        &'a self,
-        editions: &'a [Book<'a>],
-        stills: &'a Stills,
-        chapter: Option<&str>,
-        sink: &Diagnostics,
-    ) -> Vec<(Draft<'a>, bool)> {
-        let is_chosen = |scope| match (scope, chapter) {
-            (_, None) | (Scope::Shared, _) => true,
-            (Scope::Chapter(own), Some(chosen)) => own == chosen,
-            (Scope::Book, Some(_)) => false,
-        };
-        let drafts = self.with(editions).into_par_iter().flat_map_iter(|(open, book)| {
-            let folder = format!("{}/{}", book.folder(), open.folder);
-            sink.accept(open.writer.drafts(book, stills)).into_iter().flatten().map(move |draft| {
-                let wanted = open.wanted && book.wanted && is_chosen(draft.scope);
-                (draft.within(&folder), wanted)
-            })
-        });
-        let drafts: Vec<_> = drafts.collect();
-        drafts.into_iter().sorted_by_key(|(_, wanted)| !wanted).unique_by(|(draft, _)| draft.name.clone()).collect()
+    pub fn borrow(&self) -> bool {
+        self.0.iter().any(|open| open.writer.borrows())
     }
 }

@@ -5,29 +5,39 @@
 //! ```
 //!
 //! Each stage reports into the sink and carries on. Up to `resolve` the next stage does too, with whatever there is.
+//! From `syntax` to `write`, only the chapters that are due take part; the others stand in with their memos.
 
 mod computing;
 mod figures;
+mod finishing;
 mod formats;
-mod outputs;
+mod memo;
+mod preview;
+mod resolving;
+mod round;
+mod session;
+mod texts;
+mod volumes;
+mod writing;
 
 use std::path::Path;
 
-use crate::audit::{Coverage, Moved, NUMBERS_FILE, Record};
-use crate::cache::Cache;
+use itertools::Itertools;
+
+pub use preview::{Audience, Previewed, Showing, preview};
+
+use crate::audit::{Coverage, Moved, NUMBERS_FILE, Part, Record, Tally};
 use crate::check::{self, Verdict};
-use crate::document::{self, Chapter, Edition, Materials, Syntax};
-use crate::draw::{self, Drawer};
+use crate::document::{self, Edition, Materials};
 use crate::latex;
 use crate::progress::Progress;
-use crate::project::Project;
-use crate::publish::{self, Content, Ledger, Lock, Output, Owned, STUDENT_REPORT};
+use crate::publish::{self, Content, Lock, Output};
 use crate::source::{Diagnostics, Error, Result, Severity};
-use crate::theme::Theme;
-use crate::write::{Book, Context, Format};
+use crate::write::Format;
 use computing::{Computed, compute};
-use formats::Writers;
-use outputs::Finisher;
+use memo::Memory;
+use round::{Choice, Round};
+use session::Session;
 
 pub struct Options {
     /// If there are none, the project's.
@@ -47,7 +57,7 @@ pub enum Goal {
     Publish,
     /// Write nothing, and say how the tracked files differ.
     Compare,
-    /// Only return the outputs, every one of them made.
+    /// Leave the pages in the cache, to be put together when they are asked for.
     Preview,
 }
 
@@ -63,7 +73,7 @@ pub struct Summary {
     /// How many chapters have code that runs, and how many of them were not in the cache.
     pub scripts: (usize, usize),
     pub checks: usize,
-    pub coverage: Coverage,
+    pub coverage: Tally,
     pub moved: Vec<Moved>,
     pub outputs: Vec<Output>,
     pub removed: Vec<String>,
@@ -71,71 +81,94 @@ pub struct Summary {
     pub differences: Vec<(String, &'static str)>,
 }
 
+/// Why a round ended early.
+enum Halt {
+    Failed(Error),
+    /// Something is wanted that the memos do not hold.
+    NeedsEveryChapter,
+    /// This chapter had no code when the code of the book was run.
+    HasNewCode(String),
+}
+
+impl Halt {
+    fn reported() -> Self {
+        Error::reported().into()
+    }
+
+    fn into_error(self) -> Error {
+        match self {
+            Self::Failed(error) => error,
+            Self::NeedsEveryChapter => unreachable!("a round that has read every chapter needs no more"),
+            Self::HasNewCode(path) => Error::new(format!("{path} changed during the build")).hint("build again"),
+        }
+    }
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
 pub fn build(root: &Path, options: &Options, progress: &dyn Progress, sink: &Diagnostics) -> Result<Built> {
-    let (lock, mut project, cache) = open(root, options.goal != Goal::Compare, options.cache, progress)?;
-    let wanted = formats::wanted(options, &project)?;
-    let chapter = options.chapter.as_ref().map(|written| project.chapter_called(written)).transpose()?;
-    let syntax = parse(&mut project, sink);
-    let theme = Theme::load(root, sink);
-    let ledger = if options.goal == Goal::Preview { Ledger::default() } else { Ledger::read(root) };
-    let owned = Owned::of(root, &ledger);
-    let context = Context { project: &project, theme: &theme, cache: &cache, progress, sink, wanted: true };
-    let writers = Writers::open(&wanted, (options.goal != Goal::Preview).then_some(&owned), context)?;
+    session::hold(root, options, &mut Memory::default(), (progress, sink), |session, mut shelf, lock| {
+        let Session { project, verdicts, .. } = session;
+        let chosen = options.chapter.as_ref().map(|written| project.chapter_called(written)).transpose()?;
+        let positions = |name| project.chapters.iter().positions(|chapter| chapter.name == name).collect();
+        let choice = chosen.map_or(Choice::Book, |name| Choice::Chapters(positions(name)));
+        let round = session.round(&mut shelf, &choice, sink).map_err(Halt::into_error);
+        if verdicts.iter().any(|verdict| !verdict.passed) {
+            sink.accept(round);
+            return Ok(Built::ChecksFailed(verdicts.clone()));
+        }
+        session.runner.finish(sink);
+        session.cache.trim();
+        deliver(session, round?, &choice, &lock, sink).map(Built::Done)
+    })
+}
 
-    // A script may take an hour, which is not spent on a build that has already failed.
-    let Computed { runner, printed, cells } =
-        compute(&project, &syntax, &cache, sink.stop_on_error().is_ok(), progress, sink)?;
-    let verdicts = check::verdicts(&project, &printed.findings);
-
-    let materials = Materials::gather(&project, &printed.findings, sink).with_runner(&runner);
-    let editions = editions(&document::bind(&syntax, &materials, &cells, sink), &materials, options, &ledger, sink);
-    let full = &editions[0].whole;
-    sink.accept(figures::refuse_as_pictures(full, root, &owned));
-    editions.iter().for_each(|edition| draw::check_characters(&edition.whole, &materials));
-    sink.accept(materials.glyphs.refuse_controls());
-    writers.check(&editions, sink);
-    if verdicts.iter().any(|verdict| !verdict.passed) {
-        return Ok(Built::ChecksFailed(verdicts));
-    }
-    sink.stop_on_error()?;
-
-    let drawer = Drawer::new(&materials, &runner, &cache);
-    let stills = drawer.stills(&writers.plots(&editions), sink);
-    sink.stop_on_error()?;
-
-    let mut outputs = sink.accept(figures::files(full, &stills)).unwrap_or_default();
-    let mut record = Record::of(full, &verdicts);
-    if formats::records_latex(options, &project, &wanted, &owned) {
-        record.add_latex(&latex::printed(&materials));
-    }
-    let moved = sink.accept(record.moved_since(root)).unwrap_or_default();
+/// `report/numbers.json`, and how it differs from the one in place.
+fn numbers(session: &Session, round: &Round) -> Result<(Output, Vec<Moved>)> {
+    let Session { project, options, .. } = session;
+    let has_latex = formats::records_latex(options, project, session.wanted, session.owned);
+    let latex = has_latex.then(|| Part::of(&latex::printed(&session.materials)));
+    let chapters = project.chapters.iter().zip(&round.memos).map(|(file, memo)| (file.name.as_str(), &memo.numbers));
+    let (record, root) = (Record::of(chapters, latex.as_ref(), &session.verdicts), &project.root);
     let json = if options.goal == Goal::Compare { record.to_json_as_stored(root) } else { record.to_json() };
-    let content = Content::Made(json.into_bytes());
-    outputs.push(Output { name: NUMBERS_FILE.into(), recipe: None, content });
-    let drafts = writers.drafts(&editions, &stills, chapter.as_deref(), sink);
-    sink.stop_on_error()?;
-    let finisher = Finisher { root, ledger: options.cache.then_some(&ledger), drawer: &drawer, progress, sink };
-    outputs.extend(sink.accept(finisher.outputs(&drafts)).unwrap_or_default());
-    runner.finish(sink);
-    cache.trim();
+    let is_as_stored = std::fs::read(root.join(NUMBERS_FILE)).is_ok_and(|stored| stored == json.as_bytes());
+    let moved = if is_as_stored { Vec::new() } else { record.moved_since(root)? };
+    Ok((Output { name: NUMBERS_FILE.into(), recipe: None, content: Content::Made(json.into_bytes()) }, moved))
+}
+
+fn deliver(session: &Session, mut round: Round, choice: &Choice, lock: &Lock, sink: &Diagnostics) -> Result<Summary> {
+    let Session { project, options, printed, .. } = session;
+    let (numbers, moved) = numbers(session, &round)?;
     conclude(options.strict, sink)?;
 
-    let (removed, differences) = match options.goal {
-        Goal::Publish => (publish::publish(root, &outputs, &ledger, &lock)?, Vec::new()),
-        Goal::Compare => (Vec::new(), publish::differences(root, &outputs)),
-        Goal::Preview => Default::default(),
+    let mut made = std::mem::take(&mut round.made);
+    let mut output = |name: &String, recipe, wanted: bool| {
+        let content = if wanted { made.remove(name).map_or(Content::Current, Content::Made) } else { Content::Skipped };
+        Output { name: name.clone(), recipe, content }
     };
-    Ok(Built::Done(Summary {
+    let mut outputs = round.figures.iter().map(|(name, _)| output(name, None, true)).chain([numbers]).collect_vec();
+    let files = round.files(session, choice).sorted_by_key(|(.., wanted)| !wanted).unique_by(|(file, ..)| &file.name);
+    outputs.extend(files.map(|(file, _, wanted)| output(&file.name, Some(file.recipe.clone()), wanted)));
+    let (removed, differences) = match options.goal {
+        Goal::Compare => (Vec::new(), publish::differences(&project.root, &outputs)),
+        _ => (publish::publish(&project.root, &outputs, session.ledger, lock)?, Vec::new()),
+    };
+    let tallies = || round.memos.iter().map(|memo| memo.tally);
+    Ok(Summary {
         runs: project.runs.len(),
         computed: printed.computed.clone(),
-        scripts: (cells.len(), printed.chapters_run),
-        checks: verdicts.len(),
-        coverage: Coverage::of(full, &project),
+        scripts: (session.cells.len(), printed.chapters_run),
+        checks: session.verdicts.len(),
+        coverage: Tally { checked: tallies().map(|it| it.checked).sum(), total: tallies().map(|it| it.total).sum() },
         moved,
         outputs,
         removed,
         differences,
-    }))
+    })
 }
 
 /// The verdicts, which no fault in a chapter hides; and, if there is no fault, how much of the text they cover.
@@ -146,63 +179,17 @@ pub fn check(
     progress: &dyn Progress,
     sink: &Diagnostics,
 ) -> Result<(Vec<Verdict>, Option<Coverage>)> {
-    let (_lock, mut project, cache) = open(root, true, use_cache, progress)?;
-    let syntax = parse(&mut project, sink);
-    let Computed { runner, printed, cells } = compute(&project, &syntax, &cache, true, progress, sink)?;
+    let (_lock, mut project, cache) = session::open(root, true, use_cache, progress)?;
+    session::introduce(&project, sink);
+    let syntax = document::parse(&mut project, sink);
+    let scripts = syntax.iter().filter_map(|chapter| chapter.text.script.as_ref()).collect_vec();
+    let Computed { runner, printed, cells } = compute(&project, &scripts, &cache, true, progress, sink)?;
     let materials = Materials::gather(&project, &printed.findings, sink).with_runner(&runner);
-    let chapters =
-        document::resolve(&document::bind(&syntax, &materials, &cells, sink), Edition::Full, &materials, sink);
+    let [chapters] = document::editions(&syntax, [Edition::Full], &materials, &cells, sink);
     sink.accept(materials.glyphs.refuse_controls());
     let coverage = sink.stop_on_error().ok().map(|()| Coverage::of(&chapters, &project));
     sink.accept(conclude(strict, sink));
     Ok((check::verdicts(&project, &printed.findings), coverage))
-}
-
-fn open(root: &Path, may_write: bool, use_cache: bool, progress: &dyn Progress) -> Result<(Lock, Project, Cache)> {
-    let lock = publish::lock(root, progress)?;
-    if may_write {
-        publish::recover(root, &lock)?;
-    }
-    let project = Project::load(root, crate::experiments::ALL)?;
-    if may_write {
-        publish::prepare_state(root);
-    }
-    let folder = root.join(publish::STATE).join("cache");
-    let cache = match (may_write, use_cache) {
-        (false, _) => Cache::disabled(),
-        (true, true) => Cache::at(&folder),
-        (true, false) => Cache::emptied(&folder),
-    };
-    Ok((lock, project, cache))
-}
-
-fn parse(project: &mut Project, sink: &Diagnostics) -> Vec<Syntax> {
-    project.warnings.iter().for_each(|warning| sink.warn(warning.clone()));
-    sink.order_files(project.chapters.iter().map(|chapter| chapter.path.value.clone()));
-    document::parse(project, sink)
-}
-
-/// The full edition; then the students', if it is asked for or an earlier one has to be judged.
-fn editions<'a>(
-    bound: &[Chapter],
-    materials: &'a Materials<'a>,
-    options: &Options,
-    ledger: &Ledger,
-    sink: &Diagnostics,
-) -> Vec<Book<'a>> {
-    let book = |edition, wanted, sink: &Diagnostics| {
-        Book::new(document::resolve(bound, edition, materials, sink), edition, materials, wanted)
-    };
-    let mut editions = vec![book(Edition::Full, true, sink)];
-    if options.student {
-        editions.push(book(Edition::Student, true, sink));
-    } else if ledger.names().any(|name| name.starts_with(&format!("{STUDENT_REPORT}/"))) {
-        // An edition that was not asked for and no longer builds is simply out of date.
-        let unheard = Diagnostics::default();
-        let earlier = book(Edition::Student, false, &unheard);
-        editions.extend(unheard.stop_on_error().ok().map(|()| earlier));
-    }
-    editions
 }
 
 /// Fails if there was an error or, with `strict`, a warning.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::io;
 use std::process::{Child, Command};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The leaders of the families that are alive.
@@ -20,6 +21,23 @@ pub fn kill_all() {
     std::mem::forget(leaders);
 }
 
+static IS_CANCELLED: AtomicBool = AtomicBool::new(false);
+
+/// Gives up the build that is under way: its children are killed, and no other starts until `resume`.
+pub fn cancel() {
+    let leaders = leaders();
+    IS_CANCELLED.store(true, Ordering::SeqCst);
+    kill_families(leaders.iter().copied().collect());
+}
+
+pub fn resume() {
+    IS_CANCELLED.store(false, Ordering::SeqCst);
+}
+
+pub fn is_cancelled() -> bool {
+    IS_CANCELLED.load(Ordering::SeqCst)
+}
+
 /// Dropping this kills whatever is left of the family.
 pub struct Family {
     child: Option<u32>,
@@ -30,6 +48,9 @@ impl Family {
     pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
         let mut family = Self { child: None, watchdog: None };
         let mut leaders = leaders();
+        if is_cancelled() {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
         let child = family.start(command)?;
         family.child = Some(child.id());
         leaders.extend(family.leaders());

@@ -11,7 +11,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-pub use family::Family;
+pub use family::{Family, cancel, is_cancelled, resume};
 pub use resident::{Heard, Resident};
 pub use scratch::Scratch;
 

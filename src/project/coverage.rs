@@ -28,7 +28,7 @@ impl References {
         Self { list, positions }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Reference> {
+    pub fn iter(&self) -> std::slice::Iter<'_, Reference> {
         self.list.iter()
     }
 

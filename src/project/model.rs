@@ -6,12 +6,15 @@ use std::time::Duration;
 use indexmap::IndexMap;
 
 use super::{CellSettings, ChapterFile, Expected, Lecture, Node, Readout, References};
+use crate::cache::Key;
 use crate::findings::{Experiment, Value, ValuePath, Values};
 use crate::number::DecimalMark;
 use crate::source::{Error, Located, Result, Span, did_you_mean};
 
 pub struct Project {
     pub root: PathBuf,
+    /// A hash of `companion.toml` and of the references, as they were read.
+    pub fingerprint: Key,
     pub title: Located<String>,
     pub authors: Vec<Located<String>>,
     /// Printed as written.

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::{
     CellSettings, ChapterFile, Lecture, Node, PROJECT_FILE, Project, Run, book, files, needs, references, run,
 };
+use crate::cache::Key;
 use crate::findings::Experiment;
 use crate::number::DecimalMark;
 use crate::source::{Error, Located, Result, Source, all};
@@ -97,8 +98,11 @@ impl Project {
             references = references::read(root, &reference_files, (!cells_add_runs).then_some(&run_names)),
         );
         let (references, warnings) = references;
+        let sources = references.iter().map(|reference| &reference.span.source).dedup_by(|a, b| a.name == b.name);
+        let texts = sources.chain([&file.span.source]).map(|source| (&source.name, &*source.text));
         Ok(Self {
             root: root.to_owned(),
+            fingerprint: Key::of("project", &texts.collect_vec()),
             title,
             authors,
             date,

@@ -37,10 +37,17 @@ impl Ledger {
         std::fs::read(root.join(LEDGER)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
     }
 
-    /// Whether the file in place is what `recipe` would give.
-    pub fn is_current(&self, root: &Path, name: &str, (stamp, maker): &(Key, String)) -> bool {
-        self.entry(name).is_some_and(|entry| entry.recipe == Some((stamp.to_string(), maker.clone())))
-            && self.is_intact(root, name)
+    /// Whether the file in place, whose hash `found` gives, is what `recipe` would give.
+    pub fn is_current(&self, name: &str, (stamp, maker): &(Key, String), found: impl FnOnce() -> u128) -> bool {
+        self.entry(name).is_some_and(|entry| {
+            entry.recipe == Some((stamp.to_string(), maker.clone()))
+                && entry.content == hex::encode(found().to_le_bytes())
+        })
+    }
+
+    /// Whether the file was written with this content.
+    pub fn has_written(&self, name: &str, content: Key) -> bool {
+        self.entry(name).is_some_and(|entry| entry.content == content.to_string())
     }
 
     pub fn names(&self) -> impl Iterator<Item = &String> {

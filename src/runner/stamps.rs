@@ -1,7 +1,7 @@
 //! Hashes of files, remembered for as long as the file system shows that they were not touched.
 
 use std::collections::HashMap;
-use std::fs::{File, Metadata};
+use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -41,16 +41,12 @@ impl Stamp {
         for number in [self.size.into(), self.identity.into(), self.modified.as_nanos(), self.changed.as_nanos()] {
             hasher.update(&u128::to_le_bytes(number));
         }
-        shorten(hasher.update(file.as_os_str().as_encoded_bytes()).finalize())
+        Key::from(hasher.update(file.as_os_str().as_encoded_bytes()).finalize()).short()
     }
 }
 
 fn since_1970(time: SystemTime) -> Duration {
     time.duration_since(UNIX_EPOCH).unwrap_or_default()
-}
-
-fn shorten(hash: blake3::Hash) -> u128 {
-    u128::from_le_bytes(std::array::from_fn(|index| hash.as_bytes()[index]))
 }
 
 /// Maps the digest of a stamp to the hash of the content.
@@ -90,17 +86,21 @@ impl Hashes {
     pub fn of_file(&mut self, file: &Path, stamp: &Stamp) -> u128 {
         let digest = stamp.digest(file);
         let known = [&self.earlier, &self.current, &self.young].into_iter().find_map(|memory| memory.get(&digest));
-        let read = || {
-            Some(shorten(blake3::Hasher::new().update_reader(File::open(self.root.join(file)).ok()?).ok()?.finalize()))
-        };
+        let read = || Key::of_file(&self.root.join(file)).ok().map(Key::short);
         let Some(hash) = known.copied().or_else(read) else { return 0 };
         if stamp.changed < self.settled_before { &mut self.current } else { &mut self.young }.insert(digest, hash);
         hash
     }
 
-    pub fn save(&self, cache: &Cache) {
+    /// Zero if there is no such file.
+    pub fn of_name(&mut self, name: &str) -> u128 {
+        Stamp::of(&self.root.join(name)).map_or(0, |stamp| self.of_file(Path::new(name), &stamp))
+    }
+
+    pub fn save(&mut self, cache: &Cache) {
         if self.current != self.earlier {
             cache.put(self.key, &self.current);
+            self.earlier.clone_from(&self.current);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Answers the browser. Only pages in memory are served, never a file.
+//! Answers the browser. Only the pages of a build are served, never a file.
 
 use std::io::{self, Cursor, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
@@ -8,7 +8,7 @@ use std::thread;
 use percent_encoding::percent_decode_str;
 use tiny_http::{HTTPVersion, Header, Method, Request, Response, Server};
 
-use super::Preview;
+use super::{Found, Preview};
 use crate::project::{BOOK_PAGE, Lecture};
 use crate::source::{Error, Result};
 
@@ -55,16 +55,28 @@ fn response(request: &Request, preview: &Preview) -> Response<Cursor<Vec<u8>>> {
         return reply(405, "text/plain", "The preview can only be read.\n".into())
             .with_header(header("Allow", "GET, HEAD"));
     }
-    let path = request.url().split_once('?').map_or(request.url(), |(path, _)| path);
+    let (path, query) = request.url().split_once('?').unwrap_or((request.url(), ""));
     if path == STATUS_PATH {
-        return reply(200, "application/json", preview.status());
+        let field = |name| url::form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == name).map(|it| it.1);
+        let (page, seen) =
+            (page_name(&field("page").unwrap_or_default()), field("seen").and_then(|it| it.parse().ok()));
+        return reply(200, "application/json", preview.status(&page, seen));
     }
-    let name = percent_decode_str(path.trim_start_matches('/')).decode_utf8_lossy();
+    let name = page_name(path);
     if let Some(pdf) = (name == Lecture::COPY).then(|| preview.lecture()).flatten() {
-        return reply(200, "application/pdf", pdf);
+        return reply(200, "application/pdf", pdf.to_vec());
     }
-    let (exists, html) = if name.is_empty() { preview.page(&format!("{BOOK_PAGE}.html")) } else { preview.page(&name) };
-    reply(if exists { 200 } else { 404 }, "text/html", html)
+    match preview.page(&name) {
+        Found::Page(html, _) => reply(200, "text/html", html.into()),
+        Found::Moved(address) => reply(302, "text/plain", Vec::new()).with_header(header("Location", &address)),
+        Found::Lost(html) => reply(503, "text/html", html.into()),
+        Found::Nothing(html) => reply(404, "text/html", html.into()),
+    }
+}
+
+fn page_name(path: &str) -> String {
+    let name = percent_decode_str(path.trim_start_matches('/')).decode_utf8_lossy();
+    if name.is_empty() { format!("{BOOK_PAGE}.html") } else { name.into_owned() }
 }
 
 /// A site that points its own name at 127.0.0.1 could otherwise read the notes. Any port will do, for the sake of tunnels.

@@ -1,119 +1,161 @@
-//! The live preview: the last good pages, kept in memory and served on loopback with what the latest build had to say.
+//! The live preview: the last good pages, served on loopback with what the latest build had to say.
 
 mod http;
+mod pages;
+mod survey;
 mod watch;
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::collections::HashMap;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use crate::cache::Key;
-use crate::project::Lecture;
-use crate::publish::{Content, Output};
+use crate::pipeline::Showing;
+use crate::progress::longest_under_way;
 use crate::source::{Error, Report};
 pub use http::listen;
+use pages::{Found, Pages};
 pub use watch::Watcher;
 
-const DECKS: &str = crate::write::SLIDES.folder;
 const SCRIPT: &str = concat!(include_str!("place.js"), include_str!("preview.js"));
+/// How long a request for the status waits for news.
+const PATIENCE: Duration = Duration::from_millis(500);
+/// A page that has not asked for the status for this long has been closed.
+const FORGOTTEN_AFTER: Duration = Duration::from_secs(3);
 
 /// Shared between the thread that builds and those that answer the browser.
 #[derive(Clone, Default)]
-pub struct Preview(Arc<Mutex<State>>);
+pub struct Preview(Arc<(Mutex<State>, Condvar)>);
 
 #[derive(Default)]
 struct State {
-    pages: BTreeMap<String, Vec<u8>>,
+    pages: Arc<Pages>,
     status: Status,
+    building_since: Option<Instant>,
+    /// When each page last asked for the status.
+    viewed: HashMap<String, Instant>,
+    /// A page was asked for that the cache no longer has.
+    has_lost_pages: bool,
+    /// Goes up at each loss, so that the page is loaded again though it is the same.
+    losses: usize,
 }
 
 /// What `preview.js` asks for.
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize)]
 struct Status {
-    /// A hash of the pages; empty until a build has succeeded.
+    /// Goes up at each change of this.
+    serial: usize,
+    /// Of the page that asks; empty until a build has succeeded.
     version: String,
-    building: bool,
+    /// For how many seconds a build has been under way.
+    building: Option<f64>,
+    /// What has been running longest, and for how many seconds.
+    running: Option<(String, u64)>,
+    /// How many chapters still lack frames.
+    unfinished: usize,
     errors: Vec<String>,
     warnings: Vec<String>,
 }
 
+impl State {
+    fn version(&self, page: &str) -> String {
+        let version = self.pages.version(page);
+        if version.is_empty() { version } else { format!("{version}-{}", self.losses) }
+    }
+}
+
 impl Preview {
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn change(&self, change: impl FnOnce(&mut State)) {
+        let mut state = self.state();
+        change(&mut state);
+        state.status.serial += 1;
+        self.0.1.notify_all();
     }
 
     pub fn begin(&self) {
-        self.state().status.building = true;
+        self.change(|state| state.building_since = Some(Instant::now()));
     }
 
-    /// Replaces the pages with the HTML files of the edition in `folder`, and the lecture that they link to.
-    pub fn succeed(&self, outputs: Vec<Output>, folder: &str, warnings: Vec<String>) {
-        let page = |output: Output| match (output.name.strip_prefix(&format!("{folder}/")), output.content) {
-            (Some(name), Content::Made(bytes)) if name.ends_with(".html") || name == Lecture::COPY => {
-                Some((name.to_owned(), bytes))
-            }
-            _ => None,
-        };
-        let mut pages: BTreeMap<_, _> = outputs.into_iter().filter_map(page).collect();
-        let list = list_of_decks(pages.keys().filter_map(|name| name.strip_prefix(DECKS))).into_bytes();
-        pages.extend([DECKS, DECKS.trim_end_matches('/')].map(|name| (name.to_owned(), list.clone())));
-        let hashes: Vec<_> = pages.iter().map(|(name, bytes)| (name, Key::of_bytes(bytes))).collect();
-        let status = Status { version: Key::of("preview", &hashes).to_string(), warnings, ..Status::default() };
-        *self.state() = State { pages, status };
+    pub fn succeed(&self, showing: Showing, warnings: Vec<String>) {
+        self.change(|state| {
+            state.status =
+                Status { serial: state.status.serial, unfinished: showing.unfinished, warnings, ..Status::default() };
+            state.building_since.take_if(|_| showing.unfinished == 0);
+            state.losses += usize::from(std::mem::take(&mut state.has_lost_pages));
+            state.pages = Arc::new(state.pages.after(showing));
+        });
     }
 
     pub fn fail(&self, Report { errors, warnings }: Report) {
-        let status = &mut self.state().status;
-        status.building = false;
-        status.errors = errors;
-        status.warnings = warnings;
+        self.change(|state| {
+            state.status = Status { serial: state.status.serial, errors, warnings, ..Status::default() };
+            state.building_since = None;
+        });
     }
 
-    pub fn warn(&self, warning: &Error) {
-        self.state().status.warnings.push(warning.as_warning());
+    fn warn(&self, warning: &Error) {
+        self.change(|state| state.status.warnings.push(warning.as_warning()));
     }
 
-    fn status(&self) -> Vec<u8> {
-        serde_json::to_vec(&self.state().status).expect("plain data is JSON")
+    pub fn viewed(&self) -> Vec<String> {
+        self.state()
+            .viewed
+            .iter()
+            .filter(|(_, at)| at.elapsed() < FORGOTTEN_AFTER)
+            .map(|(name, _)| name.clone())
+            .collect()
     }
 
-    fn lecture(&self) -> Option<Vec<u8>> {
-        self.state().pages.get(Lecture::COPY).cloned()
+    /// Whether a build would bring them back.
+    fn has_lost_pages(&self) -> bool {
+        let state = self.state();
+        state.has_lost_pages && state.status.errors.is_empty()
     }
 
-    /// Whether there is such a page, and it or a stand-in. Either one reloads when the pages change.
-    fn page(&self, name: &str) -> (bool, Vec<u8>) {
-        let State { pages, status } = &*self.state();
-        let page = pages.get(name);
-        let mut html = page.cloned().unwrap_or_else(|| stand_in(!pages.is_empty()).into_bytes());
-        // A browser moves what follows </html> into the body, so this suits any theme's page.html.
-        html.extend(format!("<script data-version=\"{}\">\n{SCRIPT}</script>\n", status.version).bytes());
-        (page.is_some(), html)
+    /// Whether the pages are shown, and frames are being drawn for them.
+    fn is_drawing_frames(&self) -> bool {
+        self.state().status.unfinished > 0
     }
-}
 
-fn stand_in(has_other_pages: bool) -> String {
-    let text = if has_other_pages {
-        r#"There is no such page. <a href="/">Go to the start of the notes.</a>"#
-    } else {
-        "The notes will appear here as soon as a build succeeds."
-    };
-    plain_page(text)
-}
+    /// Waits a little for news, if the page has seen this serial.
+    fn status(&self, page: &str, seen: Option<usize>) -> Vec<u8> {
+        let mut state = self.state();
+        state.viewed.retain(|_, at| at.elapsed() < FORGOTTEN_AFTER);
+        state.viewed.insert(page.to_owned(), Instant::now());
+        let waited = self.0.1.wait_timeout_while(state, PATIENCE, |state| Some(state.status.serial) == seen);
+        let (state, _) = waited.unwrap_or_else(PoisonError::into_inner);
+        let status = Status {
+            version: state.version(page),
+            building: state.building_since.map(|since| since.elapsed().as_secs_f64()),
+            running: longest_under_way().map(|(what, time)| (what, time.as_secs())),
+            ..state.status.clone()
+        };
+        serde_json::to_vec(&status).expect("plain data is JSON")
+    }
 
-fn list_of_decks<'a>(files: impl Iterator<Item = &'a str>) -> String {
-    let link = |file: &str| {
-        let address = percent_encoding::utf8_percent_encode(file, percent_encoding::NON_ALPHANUMERIC);
-        format!("<a href=\"/{DECKS}{address}\">{}</a><br>", html_escape::encode_text(file.trim_end_matches(".html")))
-    };
-    plain_page(&format!("The slides of each chapter:<br>{}", files.map(link).collect::<String>()))
-}
+    fn lecture(&self) -> Option<Arc<[u8]>> {
+        self.state().pages.lecture.clone()
+    }
 
-fn plain_page(text: &str) -> String {
-    format!(
-        "<!DOCTYPE html>\n<html lang=\"en\">\n<meta name=\"color-scheme\" content=\"light dark\">\n\
-         <title>companion</title>\n<link rel=\"icon\" href=\"data:,\">\n\
-         <p style=\"margin: 3rem; font-family: system-ui\">{text}</p>\n"
-    )
+    /// Whatever is found reloads itself when it changes.
+    fn page(&self, name: &str) -> Found {
+        let state = self.state();
+        let (pages, version, is_finished) =
+            (Arc::clone(&state.pages), state.version(name), state.building_since.is_none());
+        drop(state);
+        let mut found = pages.find(name);
+        if is_finished && matches!(found, Found::Lost(_) | Found::Page(_, false)) {
+            self.state().has_lost_pages = true;
+        }
+        if let Found::Page(html, _) | Found::Lost(html) | Found::Nothing(html) = &mut found {
+            // A browser moves what follows </html> into the body, so this suits any theme's page.html.
+            *html += &format!("<script data-version=\"{version}\">\n{SCRIPT}</script>\n");
+        }
+        found
+    }
 }

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
-use super::{Error, Result};
+use super::{Error, Result, Span};
 
 /// How many errors are shown, and how many warnings; the rest are counted.
 const MOST_SHOWN: usize = 50;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Severity {
     /// A warning that `--strict` lets pass, since released projects that earn it must go on building.
     Advice,
@@ -22,15 +23,17 @@ pub enum Severity {
 type Place = (String, usize);
 
 fn place_of(error: &Error) -> Option<Place> {
-    error.span().map(|span| (span.source.name.clone(), span.range.start))
+    error.span().map(Span::place)
 }
+
+pub type Entries = Vec<(Severity, Error)>;
 
 #[derive(Default)]
 pub struct Diagnostics(Mutex<State>);
 
 #[derive(Default)]
 struct State {
-    entries: Vec<(Severity, Error)>,
+    entries: Entries,
     /// A fault in a loop, or in both editions, is met many times and told once.
     seen: HashSet<(Severity, Option<Place>, String)>,
     files: Vec<String>,
@@ -55,6 +58,10 @@ impl Diagnostics {
                 state.entries.push((severity, error));
             }
         }
+    }
+
+    pub fn extend<'a>(&self, entries: impl IntoIterator<Item = &'a (Severity, Error)>) {
+        entries.into_iter().for_each(|(severity, error)| self.add(*severity, error.clone()));
     }
 
     pub fn error(&self, error: Error) {
@@ -94,16 +101,14 @@ impl Diagnostics {
     }
 
     /// Everything so far, in source order, whichever thread was quickest.
-    pub fn entries(&self) -> Vec<(Severity, Error)> {
+    pub fn entries(&self) -> Entries {
         let State { entries, files, seen } = &*self.state();
         let is_also_warning = |(severity, error): &&(Severity, Error)| {
             *severity == Severity::Advice
                 && seen.contains(&(Severity::Warning, place_of(error), error.message().into()))
         };
         let order = |(_, error): &(Severity, Error)| {
-            let place = error.span().map(|span| {
-                (files.iter().position(|name| *name == span.source.name), span.source.name.clone(), span.range.start)
-            });
+            let place = place_of(error).map(|place| (files.iter().position(|name| *name == place.0), place));
             (place, error.message().to_owned())
         };
         entries.iter().filter(|entry| !is_also_warning(entry)).cloned().sorted_by_cached_key(order).collect()

@@ -1,7 +1,9 @@
 //! Text files, positions in them, and errors that point at those positions.
 
+mod consulted;
 mod diagnostics;
 mod error;
+mod excerpt;
 mod splice;
 mod suggest;
 
@@ -9,7 +11,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use diagnostics::{Diagnostics, Report, Severity};
+pub use consulted::Consulted;
+pub use diagnostics::{Diagnostics, Entries, Report, Severity};
 pub use error::{Error, Result, all};
 use splice::Part;
 pub use splice::Splice;
@@ -28,6 +31,8 @@ pub struct Source {
     line_starts: Vec<usize>,
     /// Empty unless it is spliced.
     parts: Vec<Part>,
+    /// How many bytes came before this text, if it is an excerpt.
+    skipped: usize,
 }
 
 /// What a text was written for.
@@ -60,7 +65,7 @@ impl Source {
 
     fn plain(name: String, text: String) -> Self {
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Self { flavour: Flavour::of(&name), name, text, line_starts, parts: Vec::new() }
+        Self { flavour: Flavour::of(&name), name, text, line_starts, parts: Vec::new(), skipped: 0 }
     }
 
     /// Whether it was written for a tool that shows what it can of a faulty text. Such a text gets a warning and a
@@ -75,8 +80,11 @@ impl Source {
 
     /// Reads the file `name` under `root`.
     pub fn read(root: &Path, name: &str) -> Result<Arc<Self>> {
-        let bytes = read_bytes(root, name)?;
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        Self::decode(name, &read_bytes(root, name)?)
+    }
+
+    fn decode(name: &str, bytes: &[u8]) -> Result<Arc<Self>> {
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
         let source = Self::new(name, &text);
         if malformed {
             let at = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
@@ -116,6 +124,11 @@ pub struct Span {
 impl Span {
     pub fn text(&self) -> &str {
         &self.source.text[self.range.clone()]
+    }
+
+    /// Its source's name and where it starts, by which messages are ordered.
+    pub fn place(&self) -> (String, usize) {
+        (self.source.name.clone(), self.source.skipped + self.range.start)
     }
 
     /// The file or the cell that it starts in: its name, its first line's number, and its range.
@@ -162,7 +175,7 @@ impl std::fmt::Debug for Span {
 }
 
 /// Something the author wrote, and where.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Located<T> {
     pub value: T,
     pub span: Span,

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::cache::Key;
 use crate::source::{Diagnostics, Source};
 
 const FOLDER: &str = "templates/theme";
@@ -96,6 +97,10 @@ impl Theme {
 
     pub fn file(&self, name: &str) -> &Arc<Source> {
         &self.files[name]
+    }
+
+    pub fn fingerprint(&self) -> Key {
+        Key::of("theme", &self.own.iter().map(|name| (name, &*self.files[name].text)).collect::<Vec<_>>())
     }
 
     pub fn is_own(&self, name: &str) -> bool {

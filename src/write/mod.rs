@@ -1,20 +1,23 @@
-//! The table of output formats. Each turns a book into drafts: files that are cheap to describe, and made on demand.
+//! The table of output formats. Each turns chapters into drafts: files that are cheap to describe, and made on demand.
 
 mod html;
 mod latex;
+mod leaf;
 mod pdf;
 mod site;
 mod slides;
 
-use std::sync::OnceLock;
+use serde::{Deserialize, Serialize};
+
+pub use leaf::{Book, Leaf, Share, Volume};
 
 use crate::cache::{Cache, Key};
-use crate::document::{self, Chapter, Edition, Materials, Medium, PlotView};
-use crate::draw::{Frames, Stills, View};
+use crate::document::PlotView;
+use crate::draw::{Stills, View};
+use crate::html::Skeleton;
 use crate::progress::Progress;
-use crate::project::{Lecture, Project};
-use crate::publish::{REPORT, STUDENT_REPORT};
-use crate::source::{Diagnostics, Result, Span, read_bytes};
+use crate::project::Project;
+use crate::source::{Diagnostics, Result, Span};
 use crate::theme::Theme;
 
 pub const HTML: Format = Format { name: "html", folder: "", open: html::open_pages };
@@ -24,8 +27,9 @@ const SHEETS: Format = Format { name: "sheets", folder: "sheets/", open: pdf::op
 const SITE: Format = Format { name: "site", folder: "site/", open: site::open };
 pub const LATEX: Format = Format { name: "latex", folder: "latex/", open: latex::open };
 pub const FORMATS: [Format; 6] = [HTML, PDF, SLIDES, SHEETS, SITE, LATEX];
-/// The half of `SLIDES` that needs no typst.
-pub const SLIDES_PREVIEW: Format = Format { open: slides::open_preview, ..SLIDES };
+/// The pages, and the half of `SLIDES` that needs no typst.
+pub const PREVIEWED: [Format; 2] =
+    [Format { open: html::open_preview, ..HTML }, Format { open: slides::open_preview, ..SLIDES }];
 
 #[derive(Clone, Copy)]
 pub struct Format {
@@ -34,7 +38,7 @@ pub struct Format {
     /// Where its files go, within an edition's folder.
     pub folder: &'static str,
     /// Called before anything runs, so that a missing program ends the build at once.
-    pub open: for<'a> fn(Context<'a>) -> Result<Box<dyn Writer + 'a>>,
+    pub open: for<'a> fn(Context<'a>, &Diagnostics) -> Result<Box<dyn Writer + 'a>>,
 }
 
 /// Whether a file is one that a reader opens, rather than one that another file uses.
@@ -51,60 +55,36 @@ pub struct Context<'a> {
     pub theme: &'a Theme,
     pub cache: &'a Cache,
     pub progress: &'a dyn Progress,
-    pub sink: &'a Diagnostics,
     /// False if the drafts will only be compared with the files in place, and none finished.
     pub wanted: bool,
 }
 
 pub trait Writer: Sync {
+    /// Whatever its files depend on besides the project and this program.
+    fn circumstances(&self) -> String {
+        String::new()
+    }
+
+    /// Whether it shows, with one chapter, parts of others.
+    fn borrows(&self) -> bool {
+        false
+    }
+
     /// Finds what this format cannot show. Nothing is drawn yet, and the book may have other faults.
-    fn check(&self, _book: &Book) -> Result<()> {
+    fn check(&self, _leaf: &Leaf, _sink: &Diagnostics) -> Result<()> {
         Ok(())
     }
 
     /// The plots that it shows besides those of the notes, or otherwise than they do.
-    fn plots(&self, _book: &Book) -> Vec<(PlotView, Span)> {
+    fn plots(&self, _leaf: &Leaf) -> Vec<(PlotView, Span)> {
         Vec::new()
     }
 
-    /// The slowest to finish come first.
-    fn drafts<'a>(&'a self, book: &'a Book<'a>, stills: &'a Stills) -> Result<Vec<Draft<'a>>>;
-}
+    fn chapter<'a>(&'a self, leaf: &'a Leaf<'a>, stills: &'a Stills) -> Result<(Vec<Draft<'a>>, Share)>;
 
-/// One edition.
-pub struct Book<'a> {
-    /// With what is for every medium.
-    pub whole: Vec<Chapter>,
-    pub edition: Edition,
-    pub materials: &'a Materials<'a>,
-    /// Whether this build was asked for this edition.
-    pub wanted: bool,
-    media: [OnceLock<Vec<Chapter>>; Medium::COUNT],
-}
-
-impl<'a> Book<'a> {
-    pub fn new(whole: Vec<Chapter>, edition: Edition, materials: &'a Materials<'a>, wanted: bool) -> Self {
-        Self { whole, edition, materials, wanted, media: Default::default() }
-    }
-
-    pub fn folder(&self) -> &'static str {
-        if self.edition == Edition::Student { STUDENT_REPORT } else { REPORT }
-    }
-
-    fn chapters(&self, medium: Medium) -> &[Chapter] {
-        self.media[medium as usize].get_or_init(|| document::for_medium(&self.whole, medium, self.materials))
-    }
-
-    /// The lecture's PDF, if the project holds it, for each folder whose files link to it.
-    fn lecture(&self) -> Result<Option<Draft<'static>>> {
-        let project = self.materials.project;
-        let copy =
-            |file: &String| Ok(Draft::ready(Lecture::COPY.into(), Scope::Shared, read_bytes(&project.root, file)?));
-        project.lecture.as_ref().and_then(|lecture| lecture.file.as_ref()).map(copy).transpose()
-    }
-
-    fn plots(&self, medium: Medium) -> Vec<(PlotView, Span)> {
-        self.chapters(medium).iter().flat_map(|chapter| chapter.inventory.plots.clone()).collect()
+    /// The files that belong to no one chapter; `None` if it takes every chapter to tell, and some have not been read.
+    fn volume<'a>(&'a self, _volume: &'a Volume<'a>) -> Result<Option<Vec<Draft<'a>>>> {
+        Ok(Some(Vec::new()))
     }
 }
 
@@ -112,43 +92,40 @@ impl<'a> Book<'a> {
 pub struct Draft<'a> {
     /// A writer gives it within the format's folder.
     pub name: String,
-    pub scope: Scope<'a>,
-    /// Changes whenever the file would, given the same frames and the same maker.
+    pub scope: Scope,
+    /// Changes whenever the file would, given the same maker.
     pub stamp: Key,
     /// The version of any program besides this one that makes it.
     pub maker: String,
-    /// The views whose frames it holds.
+    /// The views whose frames it holds, in the chapters that have been read.
     pub views: Vec<View>,
     /// False if it has to be made again just to learn what there is to warn of.
     pub warnings_known: bool,
+    /// In a preview, which never finishes a page.
+    pub skeleton: Option<Skeleton>,
     pub finish: Box<Finish<'a>>,
 }
 
-type Finish<'a> = dyn Fn(&Frames) -> Result<Vec<u8>> + Send + Sync + 'a;
+type Finish<'a> = dyn Fn() -> Result<Vec<u8>> + Send + Sync + 'a;
 
 /// What a file belongs to, which tells whether `--chapter` makes it.
-#[derive(Clone, Copy)]
-pub enum Scope<'a> {
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Scope {
     Book,
-    Chapter(&'a str),
+    Chapter,
     /// Any chapter's page needs it.
     Shared,
 }
 
 impl<'a> Draft<'a> {
     /// One that this program makes by itself.
-    fn new(name: String, scope: Scope<'a>, stamp: Key, views: Vec<View>, finish: Box<Finish<'a>>) -> Self {
-        Self { name, scope, stamp, maker: String::new(), views, warnings_known: true, finish }
+    fn new(name: String, scope: Scope, stamp: Key, finish: Box<Finish<'a>>) -> Self {
+        let (maker, views) = Default::default();
+        Self { name, scope, stamp, maker, views, warnings_known: true, skeleton: None, finish }
     }
 
-    fn ready(name: String, scope: Scope<'a>, bytes: impl AsRef<[u8]> + Send + Sync + 'a) -> Self {
-        Self::new(
-            name,
-            scope,
-            Key::of_bytes(bytes.as_ref()),
-            Vec::new(),
-            Box::new(move |_| Ok(bytes.as_ref().to_vec())),
-        )
+    fn ready(name: String, scope: Scope, bytes: impl AsRef<[u8]> + Send + Sync + 'a) -> Self {
+        Self::new(name, scope, Key::of_bytes(bytes.as_ref()), Box::new(move || Ok(bytes.as_ref().to_vec())))
     }
 
     /// `folder` ends with a slash.

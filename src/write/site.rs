@@ -1,17 +1,17 @@
 //! A folder that can be put on any web server. It has its own copies of the files that its pages link to.
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::html::Html;
 use super::pdf::{Compiler, DECKS, NOTES, PROBLEMS, SOLUTIONS, Series};
-use super::{Book, Context, Draft, Scope, Writer, slides};
-use crate::document::{Chapter, Medium, PlotView};
-use crate::draw::Stills;
+use super::{Context, Draft, Leaf, Scope, Share, Volume, Writer, slides};
+use crate::cache::{Cache, Key};
+use crate::document::{Medium, PlotView};
+use crate::draw::{Stills, View};
+use crate::html::Payload;
 use crate::html::site::{self, Download};
-use crate::html::{Payload, Supplies};
 use crate::project::BOOK_PAGE;
-use crate::source::{Result, Span, all};
+use crate::source::{Diagnostics, Result, Span, all};
 
 const SLIDES: &str = "slides";
 /// The PDFs other than the slides, each with its folder.
@@ -23,13 +23,13 @@ struct Site<'a> {
     slides: Box<dyn Writer + 'a>,
 }
 
-pub fn open<'a>(context: Context<'a>) -> Result<Box<dyn Writer + 'a>> {
-    let html = Html::open(context, "page.html", &context.theme.pages);
-    Ok(Box::new(Site { html, pdf: Compiler::open(context)?, slides: slides::open(context)? }))
+pub fn open<'a>(context: Context<'a>, sink: &Diagnostics) -> Result<Box<dyn Writer + 'a>> {
+    let html = Html::pages(context, sink);
+    Ok(Box::new(Site { html, pdf: Compiler::open(context)?, slides: slides::open(context, sink)? }))
 }
 
-fn downloads(book: &Book, chapter: &Chapter) -> String {
-    let word = |key: &str| book.materials.words.get(key).to_owned();
+fn downloads(leaf: &Leaf) -> String {
+    let word = |key: &str| leaf.materials.words.get(key).to_owned();
     let [notes, problems, solutions] = PAPERS.map(|(series, folder)| (series.medium, folder, series.ending));
     let offers = [
         ("PDF".to_owned(), notes),
@@ -38,58 +38,73 @@ fn downloads(book: &Book, chapter: &Chapter) -> String {
         (word("exercises"), problems),
         (word("solutions"), solutions),
     ];
-    let offered =
-        offers.into_iter().filter(|(_, (medium, ..))| book.chapters(*medium).iter().any(|it| it.name == chapter.name));
-    site::downloads(
-        chapter,
-        &offered.map(|(words, (_, folder, ending))| Download { words, folder, ending }).collect_vec(),
-    )
+    let offered = offers.into_iter().filter(|(_, (medium, ..))| leaf.shown_in(*medium).is_some());
+    let files = offered.map(|(words, (_, folder, ending))| Download { words, folder, ending });
+    site::downloads(leaf.whole, &files.collect_vec())
 }
 
-fn data<'a>(payload: Payload<'a>, scope: Scope<'a>, supplies: Supplies<'a>) -> Draft<'a> {
-    let (name, stamp, views) = (payload.file(), payload.stamp(), Vec::from_iter(payload.view()));
-    let finish = Box::new(move |frames: &_| Ok(payload.as_script(&payload.data(frames, supplies)?).into_bytes()));
-    Draft::new(name, scope, stamp, views, finish)
+fn data(payload: Payload, scope: Scope, cache: &Cache) -> Draft<'_> {
+    let (name, stamp) = (payload.file(), Key::of("payload", &(env!("COMPANION_PROGRAM"), &payload)));
+    Draft::new(name, scope, stamp, Box::new(move || Ok(payload.as_script(&payload.data(cache)?).into_bytes())))
+}
+
+impl Site<'_> {
+    /// A project's own copy of this script may not know how to fetch frames.
+    fn is_eager(&self) -> bool {
+        self.pdf.context.theme.is_own("explore.js")
+    }
 }
 
 impl Writer for Site<'_> {
-    fn check(&self, book: &Book) -> Result<()> {
-        all(PAPERS.map(|(series, _)| self.pdf.check(book, series)).into_iter().chain([self.slides.check(book)]))
+    fn circumstances(&self) -> String {
+        self.pdf.circumstances()
     }
 
-    fn plots(&self, book: &Book) -> Vec<(PlotView, Span)> {
-        self.slides.plots(book)
+    fn borrows(&self) -> bool {
+        true
     }
 
-    fn drafts<'a>(&'a self, book: &'a Book<'a>, stills: &'a Stills) -> Result<Vec<Draft<'a>>> {
-        let (supplies, chapters) = (self.html.supplies(book, stills)?, book.chapters(Medium::Html));
-        // A project's own copy of this script may not know how to fetch frames.
-        let is_eager = self.pdf.context.theme.is_own("explore.js");
-        let downloads = chapters.iter().map(|chapter| downloads(book, chapter)).collect_vec();
-        let of_chapter = |(position, chapter): (usize, &'a Chapter)| {
-            let (page, scope) =
-                (supplies.chapter(chapters, position, Some(&downloads[position]))?, Scope::Chapter(&chapter.name));
-            let mut drafts = vec![Draft::ready(format!("{}.html", chapter.name), scope, page.on_site(is_eager)?)];
-            drafts.extend(
-                page.pictures.iter().map(|image| Draft::ready(site::picture_file(image), scope, image.bytes.clone())),
-            );
-            drafts.extend(page.payloads.into_iter().map(|payload| data(payload, scope, supplies)));
-            Ok(drafts)
-        };
-        let pages: Vec<_> = all(chapters.par_iter().enumerate().map(of_chapter).collect::<Vec<_>>())?;
+    fn check(&self, leaf: &Leaf, sink: &Diagnostics) -> Result<()> {
+        let papers = PAPERS.map(|(series, _)| self.pdf.check(leaf, series, sink));
+        all(papers.into_iter().chain([self.slides.check(leaf, sink)]))
+    }
 
-        let landing = supplies.landing(chapters, &downloads)?.on_site(is_eager)?;
-        let shared = supplies.shared_files().into_iter().chain([(format!("{BOOK_PAGE}.html"), landing.into_bytes())]);
-        let mut drafts = shared.map(|(name, text)| Draft::ready(name, Scope::Shared, text)).collect_vec();
-        drafts.push(data(site::search_index(chapters), Scope::Shared, supplies));
-        drafts.extend(pages.into_iter().flatten());
-        for folder in ["", "notes/", "sheets/"] {
-            drafts.extend(book.lecture()?.map(|copy| copy.within(folder)));
-        }
-        let papers = PAPERS.map(|(series, folder)| (self.pdf.series(book, stills, series), folder));
-        for (copies, folder) in papers.into_iter().chain([(self.slides.drafts(book, stills)?, SLIDES)]) {
+    fn plots(&self, leaf: &Leaf) -> Vec<(PlotView, Span)> {
+        self.slides.plots(leaf)
+    }
+
+    fn chapter<'a>(&'a self, leaf: &'a Leaf<'a>, stills: &'a Stills) -> Result<(Vec<Draft<'a>>, Share)> {
+        let (supplies, chapter) = (self.html.supplies(leaf.book, leaf.materials, stills)?, leaf.notes(Medium::Html));
+        let downloads = downloads(leaf);
+        let page = supplies.chapter(chapter, leaf.position, Some(&downloads))?;
+        let mut drafts =
+            vec![Draft::ready(format!("{}.html", chapter.name), Scope::Chapter, page.on_site(self.is_eager())?)];
+        let pictures = page.pictures.iter();
+        drafts
+            .extend(pictures.map(|image| Draft::ready(site::picture_file(image), Scope::Chapter, image.bytes.clone())));
+        let mut views = View::all_in(chapter).into_group_map_by(View::id);
+        drafts.extend(page.payloads.into_iter().map(|payload| Draft {
+            views: views.remove(payload.id()).unwrap_or_default(),
+            ..data(payload, Scope::Chapter, supplies.cache)
+        }));
+        let papers = PAPERS.map(|(series, folder)| (Vec::from_iter(self.pdf.of_chapter(leaf, stills, series)), folder));
+        for (copies, folder) in papers.into_iter().chain([(self.slides.chapter(leaf, stills)?.0, SLIDES)]) {
             drafts.extend(copies.into_iter().map(|draft| draft.within(&format!("{folder}/"))));
         }
-        Ok(drafts)
+        Ok((drafts, Share::Offer(supplies.offer(chapter, downloads))))
+    }
+
+    fn volume<'a>(&'a self, volume: &'a Volume<'a>) -> Result<Option<Vec<Draft<'a>>>> {
+        let supplies = self.html.supplies(volume.book, volume.materials, volume.stills)?;
+        let offer = |share: &&'a Share| if let Share::Offer(offer) = share { Some(offer) } else { None };
+        let offers = volume.shares.iter().filter_map(offer).collect_vec();
+        let landing = supplies.landing(&offers)?.on_site(self.is_eager())?;
+        let shared = supplies.shared_files().into_iter().chain([(format!("{BOOK_PAGE}.html"), landing.into_bytes())]);
+        let mut drafts = shared.map(|(name, text)| Draft::ready(name, Scope::Shared, text)).collect_vec();
+        drafts.push(data(site::search_index(&offers), Scope::Shared, supplies.cache));
+        for folder in ["", "notes/", "sheets/"] {
+            drafts.extend(volume.lecture()?.map(|copy| copy.within(folder)));
+        }
+        Ok(Some(drafts))
     }
 }

@@ -1,13 +1,11 @@
 //! A deck for each chapter, as HTML and as PDF.
 
-use rayon::prelude::*;
-
-use super::html::{self, Html};
+use super::html::Html;
 use super::pdf::{Compiler, DECKS};
-use super::{Book, Context, Draft, SLIDES, Scope, Writer};
-use crate::document::{Block, Medium, PlotView, plain_text};
-use crate::draw::Stills;
-use crate::source::{Diagnostics, Result, Span, all};
+use super::{Context, Draft, Leaf, SLIDES, Scope, Share, Writer};
+use crate::document::{Block, Chapter, Medium, PlotView, plain_text};
+use crate::draw::{Stills, View};
+use crate::source::{Diagnostics, Result, Span};
 
 /// Below this, the back row cannot read a slide's text.
 const SMALLEST_SCALE: f64 = 0.6;
@@ -16,22 +14,18 @@ struct Slides<'a> {
     html: Html<'a>,
     /// None in a preview.
     pdf: Option<Compiler<'a>>,
-    /// None if the author has not asked for slides, and should hear nothing of them.
-    sink: Option<&'a Diagnostics>,
+    /// False if the author has not asked for slides, and should hear nothing of them.
+    is_asked_for: bool,
 }
 
-pub fn open<'a>(context: Context<'a>) -> Result<Box<dyn Writer + 'a>> {
-    let html = Html::open(context, "slides.html", &context.theme.decks);
-    Ok(Box::new(Slides { html, pdf: Some(Compiler::open(context)?), sink: Some(context.sink) }))
+pub fn open<'a>(context: Context<'a>, sink: &Diagnostics) -> Result<Box<dyn Writer + 'a>> {
+    let html = Html::open(context, "slides.html", &context.theme.decks, sink);
+    Ok(Box::new(Slides { html, pdf: Some(Compiler::open(context)?), is_asked_for: true }))
 }
 
-pub fn open_preview<'a>(context: Context<'a>) -> Result<Box<dyn Writer + 'a>> {
-    let html = Html::open(context, "slides.html", &context.theme.decks);
-    Ok(Box::new(Slides {
-        html,
-        pdf: None,
-        sink: context.project.formats.contains(&SLIDES.name).then_some(context.sink),
-    }))
+pub fn open_preview<'a>(context: Context<'a>, sink: &Diagnostics) -> Result<Box<dyn Writer + 'a>> {
+    let html = Html::open(context, "slides.html", &context.theme.decks, sink).for_preview();
+    Ok(Box::new(Slides { html, pdf: None, is_asked_for: context.project.formats.contains(&SLIDES.name) }))
 }
 
 impl Slides<'_> {
@@ -41,9 +35,16 @@ impl Slides<'_> {
 }
 
 impl Writer for Slides<'_> {
-    fn check(&self, book: &Book) -> Result<()> {
-        let Some(sink) = self.sink else { return Ok(()) };
-        for chapter in self.media().flat_map(|medium| book.chapters(medium)) {
+    fn circumstances(&self) -> String {
+        self.pdf.as_ref().map(Compiler::circumstances).unwrap_or_default()
+    }
+
+    fn borrows(&self) -> bool {
+        true
+    }
+
+    fn check(&self, leaf: &Leaf, sink: &Diagnostics) -> Result<()> {
+        for chapter in self.media().filter(|_| self.is_asked_for).filter_map(|medium| leaf.shown_in(medium)) {
             for (index, block) in chapter.blocks.iter().enumerate() {
                 let Block::Slide(slide) = block else { continue };
                 let (fault, fate) = match slide.scale {
@@ -62,20 +63,20 @@ impl Writer for Slides<'_> {
                 sink.warn(warning.hint("make it smaller, or mark it `.no-slide`"));
             }
         }
-        self.pdf.as_ref().map_or(Ok(()), |pdf| pdf.check(book, DECKS))
+        self.pdf.as_ref().map_or(Ok(()), |pdf| pdf.check(leaf, DECKS, sink))
     }
 
-    fn plots(&self, book: &Book) -> Vec<(PlotView, Span)> {
-        self.media().flat_map(|medium| book.plots(medium)).collect()
+    fn plots(&self, leaf: &Leaf) -> Vec<(PlotView, Span)> {
+        self.media().flat_map(|medium| leaf.plots(medium)).collect()
     }
 
-    fn drafts<'a>(&'a self, book: &'a Book<'a>, stills: &'a Stills) -> Result<Vec<Draft<'a>>> {
-        let supplies = self.html.supplies(book, stills)?;
-        let decks = book.chapters(Medium::HtmlSlides).par_iter();
-        let decks =
-            decks.map(|chapter| html::draft(supplies.deck(chapter)?, &chapter.name, Scope::Chapter(&chapter.name)));
-        let mut drafts: Vec<_> = all(decks.collect::<Vec<_>>())?;
-        drafts.extend(self.pdf.iter().flat_map(|pdf| pdf.series(book, stills, DECKS)));
-        Ok(drafts)
+    fn chapter<'a>(&'a self, leaf: &'a Leaf<'a>, stills: &'a Stills) -> Result<(Vec<Draft<'a>>, Share)> {
+        let supplies = self.html.supplies(leaf.book, leaf.materials, stills)?;
+        let draft = |deck: &'a Chapter| {
+            self.html.draft(supplies.deck(deck)?, &deck.name, Scope::Chapter, View::all_in(deck).collect())
+        };
+        let page = leaf.shown_in(Medium::HtmlSlides).map(draft).transpose()?;
+        let pdf = self.pdf.as_ref().and_then(|pdf| pdf.of_chapter(leaf, stills, DECKS));
+        Ok((page.into_iter().chain(pdf).collect(), Share::Nothing))
     }
 }

@@ -6,7 +6,7 @@ use crate::document::printed::Shown;
 use crate::document::syntax::Text;
 use crate::document::syntax::tree::AttributeList;
 use crate::document::tree::{Block, Code};
-use crate::source::{Located, Result, Severity, Source, Span};
+use crate::source::{Located, Result, Severity, Span};
 
 const OWN_KEYS: [&str; 6] = ["include", "start-line", "end-line", "code-line-numbers", "code-fold", "code-summary"];
 
@@ -50,7 +50,7 @@ impl Binder<'_> {
 
     fn included(&self, file: &Located<String>, attributes: &Attributes) -> Result<String> {
         let root = &self.materials.project.root;
-        let source = Source::read(root, &links::find_file(root, &file.value, &file.span));
+        let source = self.materials.files.text(root, &links::find_file(self.materials, &file.value, &file.span));
         let source = source.map_err(|error| error.at(&file.span).hint("the block is printed without it"))?;
         let count = source.text.lines().count();
         let line = |key: &str, least: usize, otherwise: usize| {

@@ -3,10 +3,10 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::Binder;
-use crate::document::Audience;
 use crate::document::printed::Shown;
 use crate::document::syntax::{Text, tree as syntax};
 use crate::document::tree::{Inline, Mention, Target};
+use crate::document::{Audience, Materials};
 use crate::source::{Flavour, Result, Span};
 
 const SOURCE_EXTENSIONS: [&str; 3] = ["md", "qmd", "ipynb"];
@@ -17,9 +17,9 @@ fn candidates(name: &str, span: &Span) -> [PathBuf; 2] {
     [Path::new(&span.source.name).with_file_name(name), PathBuf::from(name)]
 }
 
-pub fn find_file(root: &Path, name: &str, span: &Span) -> String {
+pub fn find_file(Materials { project, files, .. }: &Materials, name: &str, span: &Span) -> String {
     let [beside, from_root] = candidates(name, span);
-    if root.join(&beside).exists() { beside } else { from_root }.to_string_lossy().into_owned()
+    if files.exists(&project.root, &beside) { beside } else { from_root }.to_string_lossy().into_owned()
 }
 
 /// Without its extension, and with each `..` taken.

@@ -73,6 +73,7 @@ pub fn chapter(
     cells: &Performances,
     sink: &Diagnostics,
 ) -> Chapter {
+    syntax.words_in_tags().for_each(|word| materials.findings.note(word));
     let expansion = syntax.template.run(results, sink);
     let unrolled;
     let tree = match &syntax.tree {

@@ -136,7 +136,8 @@ impl Binder<'_> {
         let blocks =
             layout::figures_arranged(manner.layout.clone(), self.outputs(&printed.outputs, manner, None, span));
         let step = cell.and_then(|cell| self.step(cell.offset)).filter(|_| !printed.values.is_empty());
-        let run = step.and_then(|step| step.run.as_ref()).filter(|run| self.materials.findings.contains_key(&run.name));
+        let run =
+            step.and_then(|step| step.run.as_ref()).filter(|run| self.materials.findings.get(&run.name).is_some());
         let specs = match run {
             Some(run) if cell.is_some_and(|cell| cell.table.get("readouts").is_some()) => run.readouts.clone(),
             Some(run) => {

@@ -9,7 +9,7 @@ use super::{Binder, links};
 use crate::document::tree::Picture;
 use crate::figure::{COLUMN_MM, COLUMN_WIDTH};
 use crate::findings::{Image, ImageFormat, parse_svg};
-use crate::source::{self, Located, Result, Severity, Span};
+use crate::source::{Located, Result, Severity, Span};
 use crate::svg;
 
 impl Binder<'_> {
@@ -81,8 +81,8 @@ impl Binder<'_> {
             Some(("data", rest)) => (None, decoded(rest.split_once(',').map_or("", |(_, data)| data))),
             _ => {
                 let root = &self.materials.project.root;
-                let name = links::find_file(root, &name, span);
-                let bytes = source::read_bytes(root, &name).map_err(|error| error.at(span))?;
+                let name = links::find_file(self.materials, &name, span);
+                let bytes = self.materials.files.bytes(root, &name).map_err(|error| error.at(span))?;
                 (Some(Located { value: name, span: span.clone() }), bytes)
             }
         };

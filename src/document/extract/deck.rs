@@ -20,19 +20,17 @@ const MOST_LISTED: usize = 12;
 const LEAD_LENGTHS: (usize, usize) = (45, 200);
 
 /// `is_live` says that the deck is for a screen: it has controls and speaker notes, and needs no small multiples.
-pub fn decks(mut book: Vec<Chapter>, is_live: bool, materials: &Materials) -> Vec<Chapter> {
+pub fn of(mut book: Vec<Chapter>, position: usize, is_live: bool, materials: &Materials) -> Option<Chapter> {
     let works = Works::of(&mut book);
-    let deck_of = |mut chapter: Chapter| {
-        let mut deck = Deck::new(&chapter.title, Measure { materials, printed: &chapter.printed, is_live });
-        walk_blocks(&mut chapter.blocks, |node, _| {
-            deck.shows_every_formula &= !matches!(node, Node::Block(block) if is_numbered(block));
-        });
-        deck.read(std::mem::take(&mut chapter.blocks));
-        let blocks = deck.finish(&works).into_iter().map(|slide| Block::Slide(Box::new(slide))).collect();
-        let title = Heading { content: as_title(chapter.title.content), ..chapter.title };
-        Chapter { title, blocks, back_matter: Vec::new(), part: None, ..chapter }
-    };
-    book.into_iter().filter(|chapter| chapter.has_slides).map(deck_of).collect()
+    let mut chapter = Some(book.swap_remove(position)).filter(|chapter| chapter.has_slides)?;
+    let mut deck = Deck::new(&chapter.title, Measure { materials, printed: &chapter.printed, is_live });
+    walk_blocks(&mut chapter.blocks, |node, _| {
+        deck.shows_every_formula &= !matches!(node, Node::Block(block) if is_numbered(block));
+    });
+    deck.read(std::mem::take(&mut chapter.blocks));
+    let blocks = deck.finish(&works).into_iter().map(|slide| Block::Slide(Box::new(slide))).collect();
+    let title = Heading { content: as_title(chapter.title.content), ..chapter.title };
+    Some(Chapter { title, blocks, back_matter: Vec::new(), part: None, ..chapter })
 }
 
 struct Deck<'a> {

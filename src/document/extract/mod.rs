@@ -20,30 +20,40 @@ use super::tree::{Block, Chapter, Inline, Target};
 use super::walk::{Node, walk, walk_blocks};
 use super::{Materials, Medium};
 
-/// What a writer for `medium` is handed. A chapter that has no deck, or nothing for a sheet, is left out.
-pub fn for_medium(chapters: &[Chapter], medium: Medium, materials: &Materials) -> Vec<Chapter> {
-    let mut book = chapters.to_vec();
-    if medium == Medium::Html {
-        book.iter_mut().for_each(printing::keep_both_wordings);
-    }
-    book.iter_mut().for_each(|chapter| hiding::keep_medium(chapter, medium));
-    if matches!(medium, Medium::Pdf | Medium::Problems | Medium::Solutions) {
-        book.iter_mut().for_each(multiples::on_paper);
-    }
-    let mut made = match medium {
-        Medium::Html | Medium::Pdf => book,
-        Medium::HtmlSlides | Medium::PdfSlides => deck::decks(book, medium == Medium::HtmlSlides, materials),
-        Medium::Problems => sheet::problems(book, materials),
-        Medium::Solutions => sheet::solutions(book, materials),
-    };
-    for chapter in &mut made {
-        hiding::drop_marks(chapter);
-        if !matches!(medium, Medium::Html | Medium::Pdf) {
-            stand_alone(chapter);
+/// What a writer for `medium` is handed: nothing if the chapter has no deck, or nothing for a sheet.
+///
+/// `lenders` are the chapters that it may borrow from, in order and without itself; `earlier` of them come before it.
+pub fn for_medium(
+    chapter: &Chapter,
+    (lenders, earlier): (&[&Chapter], usize),
+    medium: Medium,
+    materials: &Materials,
+) -> Option<Chapter> {
+    let shown = |chapter: &Chapter| {
+        let mut chapter = chapter.clone();
+        if medium == Medium::Html {
+            printing::keep_both_wordings(&mut chapter);
         }
-        chapter.inventory = inventory::take(chapter);
+        hiding::keep_medium(&mut chapter, medium);
+        if matches!(medium, Medium::Pdf | Medium::Problems | Medium::Solutions) {
+            multiples::on_paper(&mut chapter);
+        }
+        chapter
+    };
+    let (before, after) = lenders.split_at(earlier);
+    let book = || before.iter().chain([&chapter]).chain(after).map(|chapter| shown(chapter)).collect_vec();
+    let mut made = match medium {
+        Medium::Html | Medium::Pdf => shown(chapter),
+        Medium::HtmlSlides | Medium::PdfSlides => deck::of(book(), earlier, medium == Medium::HtmlSlides, materials)?,
+        Medium::Problems => sheet::problems(book(), earlier, materials)?,
+        Medium::Solutions => sheet::solutions(book(), earlier, materials)?,
+    };
+    hiding::drop_marks(&mut made);
+    if !matches!(medium, Medium::Html | Medium::Pdf) {
+        stand_alone(&mut made);
     }
-    made
+    made.inventory = inventory::take(&mut made);
+    Some(made)
 }
 
 /// What is repeated keeps its id only the first time, and a reference to what is absent keeps only its words.
@@ -91,7 +101,7 @@ fn ids_of(node: Node<'_>) -> Vec<String> {
     lines.into_iter().chain(own.cloned()).map(|label| label.id).filter(|id| !id.is_empty()).collect()
 }
 
-/// Every entry in the book's lists of references.
+/// Every entry in the lists of references of some chapters.
 struct Works(Vec<super::ListedWork>);
 
 impl Works {

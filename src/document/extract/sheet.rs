@@ -11,47 +11,43 @@ use crate::document::tree::{Block, Chapter, Content, Environment, Heading, Inlin
 use crate::document::walk::{Node, walk_blocks};
 
 /// Even in the full edition these hold no answer, since they are handed out.
-pub fn problems(mut book: Vec<Chapter>, materials: &Materials) -> Vec<Chapter> {
+pub fn problems(mut book: Vec<Chapter>, position: usize, materials: &Materials) -> Option<Chapter> {
     for Chapter { title, blocks, .. } in &mut book {
         title.content = edited(std::mem::take(&mut title.content), remove_answers);
         remove_answers(blocks);
     }
     let (works, citable) = (Works::of(&mut book), citable(&mut book));
-    let with_what_is_cited = |mut chapter: Chapter| {
-        let mut exercises = take_boxes(&mut chapter.blocks, |inner| inner.kind == "exercise");
-        let mut present = HashSet::new();
-        walk_blocks(&mut exercises, |node, _| present.extend(ids_of(node)));
-        let mut blocks = Vec::new();
-        for exercise in exercises {
-            let mut group = vec![exercise];
-            for id in cited(&mut group) {
-                let Some((block, printed)) = citable.get(&id).filter(|_| !present.contains(&id)) else { continue };
-                let mut borrowed = vec![block.clone()];
-                walk_blocks(&mut borrowed, |node, _| present.extend(ids_of(node)));
-                adopt_values(&mut borrowed, printed, &mut chapter.printed);
-                group.extend(borrowed);
-            }
-            blocks.extend(group);
+    let mut chapter = book.swap_remove(position);
+    let mut exercises = take_boxes(&mut chapter.blocks, |inner| inner.kind == "exercise");
+    let mut present = HashSet::new();
+    walk_blocks(&mut exercises, |node, _| present.extend(ids_of(node)));
+    let mut blocks = Vec::new();
+    for exercise in exercises {
+        let mut group = vec![exercise];
+        for id in cited(&mut group) {
+            let Some((block, printed)) = citable.get(&id).filter(|_| !present.contains(&id)) else { continue };
+            let mut borrowed = vec![block.clone()];
+            walk_blocks(&mut borrowed, |node, _| present.extend(ids_of(node)));
+            adopt_values(&mut borrowed, printed, &mut chapter.printed);
+            group.extend(borrowed);
         }
-        sheet(chapter, "exercises", blocks, &works, materials)
-    };
-    book.into_iter().filter_map(with_what_is_cited).collect()
+        blocks.extend(group);
+    }
+    sheet(chapter, "exercises", blocks, &works, materials)
 }
 
 /// An exercise that has its answer among its own words is given whole.
-pub fn solutions(mut book: Vec<Chapter>, materials: &Materials) -> Vec<Chapter> {
+pub fn solutions(mut book: Vec<Chapter>, position: usize, materials: &Materials) -> Option<Chapter> {
     let works = Works::of(&mut book);
     let holds_answer = |exercise: &Environment| {
         let mut words = exercise.blocks.clone();
         take_boxes(&mut words, Environment::is_solution);
         has_answers(&mut words)
     };
-    let of_chapter = |mut chapter: Chapter| {
-        let is_wanted = |inner: &Environment| inner.is_solution() || inner.kind == "exercise" && holds_answer(inner);
-        let blocks = take_boxes(&mut chapter.blocks, is_wanted);
-        sheet(chapter, "solutions", blocks, &works, materials)
-    };
-    book.into_iter().filter_map(of_chapter).collect()
+    let mut chapter = book.swap_remove(position);
+    let is_wanted = |inner: &Environment| inner.is_solution() || inner.kind == "exercise" && holds_answer(inner);
+    let blocks = take_boxes(&mut chapter.blocks, is_wanted);
+    sheet(chapter, "solutions", blocks, &works, materials)
 }
 
 /// Removes and returns the wanted boxes, however deep they lie, in reading order.

@@ -5,67 +5,136 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 use super::back_heading;
+use super::book::{Book, Live, Seat, Trace};
+use super::index::Index;
 use super::mentions::{self, spaced};
-use super::numbering::Index;
-use crate::bibliography::{self, Catalogue, Citation, Cite, Content, Link, Listed, Look, Run, Script, Work};
+use crate::bibliography::{self, Catalogue, Citation, Cite, Content, Link, Listed, Look, Ranking, Run, Script, Work};
+use crate::cache::Key;
 use crate::document::Materials;
 use crate::document::tree::{Block, Chapter, Inline, ListedWork, Math, Mention, MentionItem, Style, Target};
 use crate::document::walk::{Node, walk};
 use crate::source::Diagnostics;
 
-/// Each chapter gets its own list, unless the book has a `::: {#refs}` block, which then holds them all.
-pub fn list(chapters: &mut [Chapter], materials: &Materials, index: &mut Index, sink: &Diagnostics) {
-    let bibliography = &materials.bibliography;
-    let (mut keys, mut shared_list) = (IndexSet::new(), None);
-    let is_work = |key: &str| {
-        !index.entries.contains_key(key) && sink.accept(bibliography.database()).is_some_and(|works| works.has(key))
-    };
-    let mut citations: Vec<Vec<Citation>> = Vec::new();
-    for (position, chapter) in chapters.iter_mut().enumerate() {
-        let mut own = Vec::new();
+/// The citations of a chapter, or of the book, in order.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Cited {
+    /// What each cite's `work` indexes.
+    keys: IndexSet<String>,
+    citations: Vec<Citation>,
+    /// Whether there is a `::: {#refs}` block.
+    has_list: bool,
+}
+
+impl Cited {
+    pub fn by(Live { chapter, materials, sink, .. }: &mut Live, index: &Index) -> Self {
+        let (bibliography, mut cited) = (&materials.bibliography, Self::default());
+        let is_work = |key: &str| {
+            index.find(key).is_none() && sink.accept(bibliography.database()).is_some_and(|works| works.has(key))
+        };
         walk(chapter, |node, place| match node {
             Node::Inline(Inline::Mention(mention)) if mention.items.iter().any(|item| is_work(&item.key)) => {
                 keep_works(mention, is_work);
-                let cites = mention.items.iter_mut().map(|item| cite(item, &mut keys, bibliography.style())).collect();
-                own.push(Citation { cites, in_prose: !mention.bracketed, withheld: place.withheld });
+                let cites = mention.items.iter_mut().map(|item| cite(item, &mut cited.keys, bibliography.style()));
+                let cites = cites.collect();
+                cited.citations.push(Citation { cites, in_prose: !mention.bracketed, withheld: place.withheld });
             }
-            Node::Block(Block::Bibliography(_)) => shared_list = shared_list.or(Some(position)),
+            Node::Block(Block::Bibliography(_)) => cited.has_list = true,
             _ => {}
         });
-        citations.push(own);
+        cited
     }
-    let Some(database) = (!keys.is_empty()).then(|| bibliography.database().ok()).flatten() else { return };
-    let style = bibliography.style();
-    let works = keys.iter().map(|key| Work::read(key, database, style, &materials.typesetter, sink)).collect_vec();
-    let catalogue = Catalogue::new(&works, &citations.iter().flatten().collect_vec(), style, sink);
 
-    let sharing = if shared_list.is_some() { chapters.len() } else { 1 };
-    for (chapters, citations) in chapters.chunks_mut(sharing).zip(citations.chunks(sharing)) {
-        if citations.iter().all(Vec::is_empty) {
-            continue;
-        }
-        let (texts, listed) = catalogue.list(&citations.iter().flatten().collect_vec());
-        let home = shared_list.unwrap_or(0);
-        let ids = listed.iter().map(|entry| (entry.work, index.fresh_id(&format!("ref {}", works[entry.work].key))));
-        let setter = Setter { works: &works, ids: ids.collect(), home: chapters[home].name.clone(), materials };
-        let mut texts = texts.into_iter();
-        for chapter in chapters.iter_mut() {
-            setter.citations(chapter, &keys, &mut texts, style.is_raised());
-        }
-        let chapter = &mut chapters[home];
-        if shared_list.is_none() {
-            let heading = back_heading("references", chapter, materials, index);
-            chapter.back_matter.extend([Block::Heading(heading), Block::Bibliography(Vec::new())]);
-        }
-        let mut entries = listed.into_iter().map(|entry| setter.entry(entry)).collect_vec();
-        walk(chapter, |node, _| {
-            if let Node::Block(Block::Bibliography(list)) = node {
-                *list = std::mem::take(&mut entries);
+    fn in_book(book: &Book) -> Self {
+        let mut all = Self::default();
+        for Self { keys, citations, .. } in book.seats.iter().map(|seat| &seat.trace().cited) {
+            for mut citation in citations.iter().cloned() {
+                citation.cites.iter_mut().for_each(|it| it.work = all.keys.insert_full(keys[it.work].clone()).0);
+                all.citations.push(citation);
             }
-        });
+        }
+        all
     }
+
+    fn works(&self, Materials { bibliography, typesetter, .. }: &Materials, sink: &Diagnostics) -> Vec<Work> {
+        let Ok(database) = bibliography.database() else { return Vec::new() };
+        self.keys.iter().map(|key| Work::read(key, database, bibliography.style(), typesetter, sink)).collect()
+    }
+
+    /// It takes setting every work, so it is kept for as long as they are first cited in the same order.
+    fn ranking(&self, materials: &Materials) -> Ranking {
+        let cites = self.citations.iter().flat_map(|it| it.cites.iter().map(|cite| (it.withheld, cite.work)));
+        let rank = || {
+            let works = self.works(materials, &Diagnostics::default());
+            Catalogue::rank(&works, &self.citations, materials.bibliography.style())
+        };
+        let order = (&self.keys, cites.unique().collect_vec());
+        if self.keys.is_empty() { Ranking::new() } else { materials.remembered("ranking", &order, rank) }
+    }
+}
+
+/// Each chapter gets its own list, unless the book has a `::: {#refs}` block, which then holds them all.
+pub fn list(book: &mut Book, materials: &Materials) {
+    let all = Cited::in_book(book);
+    let ranking = all.ranking(materials);
+    let home = book.seats.iter().position(|seat| seat.trace().cited.has_list).filter(|_| !all.keys.is_empty());
+    let shared = home.map(|home| Key::of("citations", &(home, &all)));
+    let bearing = |Trace { cited, .. }: &Trace| {
+        let own = cited.keys.iter().sorted_by_key(|key| ranking.get(*key));
+        let own = || Key::of("works", &own.map(|key| (key, ranking.get(key).map(|it| &it.1))).collect_vec());
+        (cited.has_list || !cited.keys.is_empty()).then(|| shared.unwrap_or_else(own))
+    };
+    book.settle(bearing, |trace| &trace.bearing, |trace, now| trace.bearing = now);
+    match home {
+        Some(home) => list_for_book(book, home, &all, &ranking),
+        None => book.pass(|live, index| list_for_chapter(live, &ranking, index)),
+    }
+}
+
+fn list_for_chapter(live: &mut Live, ranking: &Ranking, index: &mut Index) {
+    let Live { chapter, materials, sink, trace: Trace { cited, .. }, .. } = live;
+    if cited.citations.is_empty() {
+        return;
+    }
+    let works = cited.works(materials, sink);
+    let (texts, listed) = Catalogue::new(&works, ranking, materials.bibliography.style(), sink).list(&cited.citations);
+    let setter = Setter { works: &works, ids: &ids(&listed, &works, index), home: &chapter.name.clone(), materials };
+    setter.citations(chapter, &cited.keys, texts);
+    let heading = back_heading("references", chapter, materials, index);
+    chapter.back_matter.extend([Block::Heading(heading), Block::Bibliography(Vec::new())]);
+    setter.entries(chapter, listed);
+}
+
+/// A citation may depend on those before it, so all of them are set if any is needed.
+fn list_for_book(book: &mut Book, home: usize, all: &Cited, ranking: &Ranking) {
+    let (files, mut set) = (book.files, None);
+    let home_name = &files[home].name;
+    book.pass(|Live { chapter, materials, sink, .. }, index| {
+        if chapter.name == *home_name {
+            let works = all.works(materials, sink);
+            let catalogue = Catalogue::new(&works, ranking, materials.bibliography.style(), sink);
+            let (texts, listed) = catalogue.list(&all.citations);
+            let ids = ids(&listed, &works, index);
+            Setter { works: &works, ids: &ids, home: home_name, materials }.entries(chapter, listed);
+            set = Some((works, ids, texts.into_iter()));
+        }
+    });
+    let Some((works, ids, mut texts)) = set else {
+        return book.unread.needed.extend(book.seats.iter().any(|seat| matches!(seat, Seat::Live(_))).then_some(home));
+    };
+    for seat in &mut book.seats {
+        let own = texts.by_ref().take(seat.trace().cited.citations.len()).collect();
+        if let Seat::Live(Live { chapter, materials, trace, .. }) = seat {
+            Setter { works: &works, ids: &ids, home: home_name, materials }.citations(chapter, &all.keys, own);
+            trace.home = Some(home_name.clone()).filter(|name| *name != chapter.name);
+        }
+    }
+}
+
+fn ids(listed: &[Listed], works: &[Work], index: &mut Index) -> HashMap<usize, String> {
+    listed.iter().map(|entry| (entry.work, index.fresh_id(&format!("ref {}", works[entry.work].key)))).collect()
 }
 
 /// In `[see @fig-a; @key]`, whatever is not a work becomes part of the words beside one.
@@ -103,21 +172,16 @@ fn cite(item: &mut MentionItem, keys: &mut IndexSet<String>, style: &bibliograph
 /// Makes the tree's nodes for one list of references and the citations that lead to it.
 struct Setter<'a> {
     works: &'a [Work],
-    ids: HashMap<usize, String>,
+    ids: &'a HashMap<usize, String>,
     /// The chapter that holds the list.
-    home: String,
+    home: &'a String,
     materials: &'a Materials<'a>,
 }
 
 impl Setter<'_> {
     /// `texts` are in the order of the walk. A citation that is set has no items left.
-    fn citations(
-        &self,
-        chapter: &mut Chapter,
-        keys: &IndexSet<String>,
-        texts: &mut impl Iterator<Item = Vec<Run>>,
-        is_raised: bool,
-    ) {
+    fn citations(&self, chapter: &mut Chapter, keys: &IndexSet<String>, texts: Vec<Vec<Run>>) {
+        let (mut texts, is_raised) = (texts.into_iter(), self.materials.bibliography.style().is_raised());
         let cites = |mention: &Mention| mention.items.first().is_some_and(|item| keys.contains(&item.key));
         walk(chapter, |node, _| match node {
             Node::Inlines(list) if is_raised => {
@@ -136,6 +200,15 @@ impl Setter<'_> {
                 mention.text = self.inlines(runs, None, &mut std::mem::take(&mut mention.items));
             }
             _ => {}
+        });
+    }
+
+    fn entries(&self, chapter: &mut Chapter, listed: Vec<Listed>) {
+        let mut entries = listed.into_iter().map(|entry| self.entry(entry)).collect_vec();
+        walk(chapter, |node, _| {
+            if let Node::Block(Block::Bibliography(list)) = node {
+                *list = std::mem::take(&mut entries);
+            }
         });
     }
 

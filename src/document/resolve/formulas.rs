@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::index::Index;
 use super::links::missing;
-use super::numbering::Index;
 use crate::document::Edition;
 use crate::document::tree::{Block, Chapter, Inline, Label, Math};
 use crate::document::walk::{Node, walk};
@@ -23,14 +23,13 @@ pub fn lines(math: &Math) -> Vec<(Label, Numbering)> {
 }
 
 pub fn fill_references(chapter: &mut Chapter, index: &Index, edition: Edition, sink: &Diagnostics) {
-    let here = chapter.name.clone();
     walk(chapter, |node, _| {
         let (Node::Inline(Inline::Math(math)) | Node::Block(Block::Equation { math, .. })) = node else { return };
         let number = |name: &Name| {
             let span = span_of(name, math);
-            let entry = index.get(&here, &name.name).ok_or_else(|| missing(&name.name, index, edition, &span));
+            let entry = index.get(&name.name).ok_or_else(|| missing(&name.name, index, edition, &span));
             let unnumbered = || span.error(format!("`{}` has no number", name.name));
-            let number = entry.and_then(|entry| entry.label.number.clone().ok_or_else(unnumbered));
+            let number = entry.and_then(|entry| entry.number.clone().ok_or_else(unnumbered));
             sink.accept(number.or_else(|fault| sink.forgive(fault).map(|()| "?".to_owned()))).unwrap_or_default()
         };
         let numbers: Vec<String> = math.formula.references().iter().map(number).collect();

@@ -3,60 +3,47 @@
 //! Notebooks, and the pages of a Quarto site, were written to stand alone. There an id may come again in another
 //! chapter, and then means that chapter's own.
 
-use std::collections::{HashMap, HashSet};
+use itertools::Itertools;
 
 use super::formulas;
-use super::numbering::{Index, slug};
+use super::index::{Index, slug};
 use crate::document::tree::{Block, Chapter, Environment, Heading, Inline, Label, Math, Target};
 use crate::document::walk::{Node, walk};
-use crate::source::{Diagnostics, Span};
+use crate::source::Diagnostics;
 
-struct Claims<'a> {
-    /// Where each id was first written.
-    places: HashMap<String, Span>,
-    index: &'a mut Index,
-    sink: &'a Diagnostics,
+pub fn claim_written_ids(chapter: &mut Chapter, index: &mut Index, sink: &Diagnostics) {
+    claim(&mut chapter.title.label, false, index, sink);
+    walk(chapter, |node, place| {
+        let is_anchor = matches!(node, Node::Block(Block::Anchor(_)));
+        let (mut lines, own) = labels_of(node);
+        for label in lines.iter_mut().chain(own) {
+            if place.one_medium {
+                sink.error(label.span.error("this is numbered or has an id, so it must appear in both HTML and PDF"));
+            }
+            claim(label, is_anchor, index, sink);
+        }
+    });
 }
 
-pub fn claim_written_ids(chapters: &mut [Chapter], index: &mut Index, sink: &Diagnostics) {
-    let mut claims = Claims { places: HashMap::new(), index, sink };
-    for chapter in chapters {
-        let name = chapter.name.clone();
-        claims.claim(&mut chapter.title.label, &name, false);
-        walk(chapter, |node, place| {
-            let is_anchor = matches!(node, Node::Block(Block::Anchor(_)));
-            let (mut lines, own) = labels_of(node);
-            for label in lines.iter_mut().chain(own) {
-                if place.one_medium {
-                    sink.error(
-                        label.span.error("this is numbered or has an id, so it must appear in both HTML and PDF"),
-                    );
-                }
-                claims.claim(label, &name, is_anchor);
-            }
-        });
-    }
-    claims.index.taken = claims.places.into_keys().collect();
+/// Tells the index what the notes refer to.
+pub fn tell_references(chapter: &mut Chapter, index: &mut Index) {
+    let mut cited = Vec::new();
+    walk(chapter, |node, place| match node {
+        _ if place.slides_only => {}
+        Node::Block(Block::Environment(environment)) => cited.extend(environment.solves.clone()),
+        node => cited.extend(cited_by(&node)),
+    });
+    cited.iter().unique().for_each(|id| index.cite(id));
 }
 
 /// The notes would have nothing to show for one.
-pub fn refuse_references_to_slides(chapters: &mut [Chapter], sink: &Diagnostics) {
-    let (mut on_slides, mut cited) = (Vec::new(), HashSet::new());
-    for chapter in chapters {
-        walk(chapter, |node, place| {
-            if place.slides_only {
-                let (lines, own) = labels_of(node);
-                on_slides.extend(lines.into_iter().chain(own.cloned()));
-            } else if let Node::Block(Block::Environment(environment)) = node {
-                cited.extend(environment.solves.clone());
-            } else {
-                cited.extend(cited_by(&node));
-            }
-        });
-    }
-    for Label { id, span, .. } in on_slides.iter().filter(|label| cited.contains(&label.id)) {
-        sink.error(span.error(format!("`{id}` is only on the slides, but the notes refer to it")));
-    }
+pub fn refuse_references_to_slides(chapter: &mut Chapter, index: &Index, sink: &Diagnostics) {
+    walk(chapter, |node, place| {
+        let (lines, own) = if place.slides_only { labels_of(node) } else { Default::default() };
+        for Label { id, span, .. } in lines.iter().chain(own.as_deref()).filter(|label| index.is_cited(&label.id)) {
+            sink.error(span.error(format!("`{id}` is only on the slides, but the notes refer to it")));
+        }
+    });
 }
 
 /// The ids that a link or a formula refers to.
@@ -85,22 +72,23 @@ pub fn labels_of(node: Node<'_>) -> (Vec<Label>, Option<&mut Label>) {
     (Vec::new(), own)
 }
 
-impl Claims<'_> {
-    fn claim(&mut self, Label { id, span, .. }: &mut Label, chapter: &str, is_anchor: bool) {
-        let Some(first) = self.places.get(id).filter(|_| !id.is_empty()) else {
-            return drop(self.places.insert(id.clone(), span.clone()));
-        };
-        let fault = span.error(format!("the id `{id}` is used twice")).note(format!("first at {first:?}"));
-        let own = format!("{id}-{}", slug(chapter));
-        if span.source.is_forgiven() && first.source.name != span.source.name && !self.places.contains_key(&own) {
-            self.index.renamed.insert((chapter.to_owned(), std::mem::replace(id, own.clone())), own.clone());
-            self.places.insert(own, span.clone());
-        } else if span.source.is_forgiven() && is_anchor {
-            // A browser too goes to the first.
-            self.sink.warn(fault);
-            id.clear();
-        } else {
-            self.sink.error(fault);
-        }
+fn claim(Label { id, span, .. }: &mut Label, is_anchor: bool, index: &mut Index, sink: &Diagnostics) {
+    if id.is_empty() || index.claim(id, span) {
+        return;
+    }
+    let is_in_same_file =
+        index.is_claimed_here(id) && index.first_place(id).is_some_and(|first| first.source.name == span.source.name);
+    let own = format!("{id}-{}", slug(index.here()));
+    if span.source.is_forgiven() && !is_in_same_file && index.claim(&own, span) {
+        return index.rename(std::mem::replace(id, own.clone()), own);
+    }
+    let Some(first) = index.first_place(id) else { return };
+    let fault = span.error(format!("the id `{id}` is used twice")).note(format!("first at {first:?}"));
+    if span.source.is_forgiven() && is_anchor {
+        // A browser too goes to the first.
+        sink.warn(fault);
+        id.clear();
+    } else {
+        sink.error(fault);
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use super::index::{Entry, Index};
 use super::links;
-use super::numbering::{Entry, Index};
 use crate::document::Edition;
 use crate::document::Materials;
 use crate::document::tree::{Chapter, Inline, MentionItem, Target};
@@ -19,7 +19,7 @@ pub fn link(chapter: &mut Chapter, index: &Index, edition: Edition, materials: &
     // An id that is unknown in the full edition has been reported as such, and not as one that students lack.
     let earlier = if edition == Edition::Student { sink.entries() } else { Vec::new() };
     let reported = earlier.iter().filter_map(|(_, error)| Some(format!("{:?}", error.span()?))).collect();
-    let linker = Linker { chapter: chapter.name.clone(), index, edition, materials, sink, reported };
+    let linker = Linker { index, edition, materials, sink, reported };
     walk(chapter, |node, _| {
         if let Node::Inline(Inline::Mention(mention)) = node
             && !mention.items.is_empty()
@@ -54,7 +54,6 @@ pub fn spaced(mut prefix: Vec<Inline>) -> Vec<Inline> {
 }
 
 struct Linker<'a> {
-    chapter: String,
     index: &'a Index,
     edition: Edition,
     materials: &'a Materials<'a>,
@@ -107,8 +106,8 @@ impl Linker<'_> {
 
     fn link(&self, item: &mut MentionItem) -> Result<Inline> {
         let entry = self.find(&item.key).ok_or_else(|| self.once(self.unknown(item), item));
-        let Entry { chapter, label, name, is_equation } = entry?;
-        let words = match (&label.number, &label.title) {
+        let Entry { chapter, id, number, title, name, is_equation } = entry?;
+        let words = match (number, title) {
             (Some(number), _) if item.short && *is_equation && !item.span.text().starts_with(r"\ref") => {
                 Some(format!("({number})"))
             }
@@ -117,20 +116,20 @@ impl Linker<'_> {
                 let own = take_word(&mut item.prefix, title.trim_end_matches(number.as_str()).trim_end());
                 Some(own.map_or(title.clone(), |word| format!("{word}\u{a0}{number}")))
             }
-            _ => label.title.clone().or(name.clone()),
+            _ => title.clone().or(name.clone()),
         };
         let unnumbered = || {
-            let error = item.span.error(format!("`{}` has no number", label.id));
+            let error = item.span.error(format!("`{id}` has no number"));
             self.once(error.hint("give it a prefix such as `fig-`, `tbl-` or `eq-`"), item)
         };
-        let target = Target::Anchor { id: label.id.clone(), chapter: chapter.clone(), span: None };
+        let target = Target::Anchor { id: id.clone(), chapter: chapter.clone(), span: None };
         Ok(Inline::Link { target, content: vec![Inline::Text(words.ok_or_else(unnumbered)?)] })
     }
 
     /// `@Fig-a` is `@fig-a`, as at the start of a sentence in Quarto.
     fn find(&self, id: &str) -> Option<&Entry> {
         let lowered = || id.split_once('-').map(|(prefix, rest)| format!("{}-{rest}", prefix.to_lowercase()));
-        self.index.get(&self.chapter, id).or_else(|| self.index.get(&self.chapter, &lowered()?))
+        self.index.get(id).or_else(|| self.index.get(&lowered()?))
     }
 
     fn once(&self, error: Error, item: &MentionItem) -> Error {
@@ -148,7 +147,7 @@ impl Linker<'_> {
         } else {
             ("citation", r"no BibTeX entry has this key; write `\@` for an at sign")
         };
-        let meant = closest(key, self.index.entries.keys().chain(works.keys()));
+        let meant = closest(key, self.index.ids(None).chain(works.keys()));
         span.error(format!("unknown {what} `{key}`"))
             .hint(meant.map_or(otherwise.to_owned(), |meant| format!("did you mean `{meant}`?")))
     }

@@ -1,119 +1,51 @@
 //! Gives numbers and ids to figures, tables, equations, boxes and notes, and lists all that can be referred to.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use itertools::Itertools;
-
+use super::book::Live;
 use super::formulas;
-use super::ids::claim_written_ids;
-use super::outline::{self, letters};
-use crate::document::Materials;
+use super::index::Index;
+use super::outline::letters;
 use crate::document::tree::{Block, Chapter, Content, Environment, Figure, Inline, Label, Math};
 use crate::document::walk::{Node, walk, walk_blocks};
 use crate::document::words::{Words, noun_for};
 use crate::math::{Numbering, ResolvedLine};
 use crate::source::Diagnostics;
 
-/// Something that can be referred to.
-pub struct Entry {
-    pub chapter: String,
-    pub label: Label,
-    /// What a reference says when there is no number.
-    pub name: Option<String>,
-    /// An equation's number alone is written in brackets.
-    pub is_equation: bool,
+pub fn number(Live { chapter, materials, sink, .. }: &mut Live, index: &mut Index) {
+    let mut counter = Counter {
+        index,
+        words: &materials.words,
+        sink,
+        number: chapter.title.label.number.clone(),
+        counts: HashMap::new(),
+        exercise: None,
+        exercise_in_notes: None,
+    };
+    // What only one edition has is numbered late, and what only the slides have last, so that all agree on the rest.
+    for turn in [(false, false), (false, true), (true, false), (true, true)] {
+        walk(chapter, |node, place| {
+            if (place.slides_only, place.withheld) == turn {
+                counter.count(node);
+            }
+        });
+    }
+    walk(chapter, |node, place| counter.solution(node, place.slides_only));
 }
 
-#[derive(Default)]
-pub struct Index {
-    pub entries: BTreeMap<String, Entry>,
-    /// For each chapter, the words and the id of each heading to which the author gave no id.
-    pub unnamed_headings: HashMap<String, Vec<(String, String)>>,
-    /// By chapter and written id, the id that stands for one which an earlier chapter has too.
-    pub renamed: HashMap<(String, String), String>,
-    pub taken: HashSet<String>,
-    /// The last suffix tried for each wish.
-    suffixes: HashMap<String, usize>,
-}
-
-pub fn slug(words: &str) -> String {
-    let slug = words.to_lowercase().split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).join("-");
-    if slug.is_empty() { "section".to_owned() } else { slug }
-}
-
-impl Index {
-    /// An id like `wish` that nothing else in the book has.
-    pub fn fresh_id(&mut self, wish: &str) -> String {
-        let slug = slug(wish);
-        let suffix = self.suffixes.entry(slug.clone()).or_insert(1);
-        let mut id = slug.clone();
-        while !self.taken.insert(id.clone()) {
-            *suffix += 1;
-            id = format!("{slug}-{suffix}");
-        }
-        id
+/// A reference to what an error took out of a chapter is no further error.
+pub fn register_lost_ids(chapter: &Chapter, index: &mut Index) {
+    for id in &chapter.lost_ids {
+        let label = Label { number: Some(id.clone()), ..Label::new(id, &chapter.title.label.span) };
+        index.register(&Label { title: Some(id.clone()), ..label }, None);
     }
-
-    /// What `id` means in `chapter`.
-    pub fn get(&self, chapter: &str, id: &str) -> Option<&Entry> {
-        self.entries.get(&self.local(chapter, id))
-    }
-
-    fn local(&self, chapter: &str, id: &str) -> String {
-        self.renamed.get(&(chapter.to_owned(), id.to_owned())).map_or(id, String::as_str).to_owned()
-    }
-
-    pub fn register(&mut self, chapter: &str, label: &Label, name: Option<String>) -> &mut Entry {
-        let entry = || Entry { chapter: chapter.to_owned(), label: label.clone(), name, is_equation: false };
-        self.entries.entry(label.id.clone()).or_insert_with(entry)
-    }
-
-    pub fn add_alias(&mut self, chapter: &str, words: &str, id: &str) {
-        self.unnamed_headings.entry(chapter.to_owned()).or_default().push((words.to_owned(), id.to_owned()));
-    }
-}
-
-pub fn number(chapters: &mut [Chapter], materials: &Materials, sink: &Diagnostics) -> Index {
-    let mut index = Index::default();
-    claim_written_ids(chapters, &mut index, sink);
-    outline::number(chapters, materials, &mut index, sink);
-    for chapter in chapters.iter_mut() {
-        let mut counter = Counter {
-            index: &mut index,
-            words: &materials.words,
-            sink,
-            chapter: chapter.name.clone(),
-            number: chapter.title.label.number.clone(),
-            counts: HashMap::new(),
-            exercise: None,
-            exercise_in_notes: None,
-        };
-        // What only one edition has is numbered late, and what only the slides have last, so that all agree on the rest.
-        for turn in [(false, false), (false, true), (true, false), (true, true)] {
-            walk(chapter, |node, place| {
-                if (place.slides_only, place.withheld) == turn {
-                    counter.count(node);
-                }
-            });
-        }
-        walk(chapter, |node, place| counter.solution(node, place.slides_only));
-    }
-    // A reference to what an error took out of a chapter is no further error.
-    for chapter in chapters.iter().filter(|_| sink.stop_on_error().is_err()) {
-        for id in &chapter.lost_ids {
-            let label = Label { number: Some(id.clone()), ..Label::new(id, &chapter.title.label.span) };
-            index.register(&chapter.name, &Label { title: Some(id.clone()), ..label }, None);
-        }
-    }
-    index
 }
 
 struct Counter<'a> {
     index: &'a mut Index,
     words: &'a Words,
     sink: &'a Diagnostics,
-    chapter: String,
     /// The chapter's own number.
     number: Option<String>,
     counts: HashMap<String, usize>,
@@ -158,7 +90,7 @@ impl Counter<'_> {
         match node {
             Node::Inline(Inline::Note { number, .. }) => *number = self.next("margin note"),
             Node::Block(Block::Anchor(label)) if !label.id.is_empty() => {
-                self.index.register(&self.chapter, label, None);
+                self.index.register(label, None);
             }
             Node::Block(Block::Equation { label, math }) => self.equation(label.as_mut(), math),
             Node::Inline(Inline::Math(math)) => self.equation(None, math),
@@ -179,10 +111,10 @@ impl Counter<'_> {
                 }
                 Numbering::Unnumbered => {}
             }
-            label.id = self.index.local(&self.chapter, &label.id);
+            label.id = self.index.local(&label.id);
             let id = (!label.id.is_empty()).then(|| label.id.clone());
             if id.is_some() {
-                self.index.register(&self.chapter, &label, None).is_equation = true;
+                self.index.register_equation(&label);
             }
             lines.push(ResolvedLine { number: label.number.clone(), id });
             first = first.or(label.number.is_some().then_some(label));
@@ -195,7 +127,7 @@ impl Counter<'_> {
             Some(line) => (whole.number, whole.title) = (line.number, line.title),
             None => self.count_label(whole, &["equation"]),
         }
-        self.index.register(&self.chapter, whole, None).is_equation = true;
+        self.index.register_equation(whole);
     }
 
     fn figure(&mut self, figure: &mut Figure) {
@@ -211,7 +143,7 @@ impl Counter<'_> {
             }
         }
         if !label.id.is_empty() {
-            self.index.register(&self.chapter, label, None);
+            self.index.register(label, None);
         }
     }
 
@@ -231,7 +163,7 @@ impl Counter<'_> {
         if label.id.is_empty() {
             label.id = self.index.fresh_id(heading);
         }
-        self.index.register(&self.chapter, label, Some(heading.clone()));
+        self.index.register(label, Some(heading.clone()));
     }
 
     /// `#sol-x` solves `#exr-x`; any other solution solves the last exercise that its readers have seen.
@@ -246,20 +178,18 @@ impl Counter<'_> {
         if !environment.is_solution() {
             return;
         }
-        let named = environment
-            .label
-            .as_ref()
-            .and_then(|label| self.index.get(&self.chapter, &label.id.replacen("sol-", "exr-", 1)));
+        let named = environment.label.as_ref().and_then(|label| self.index.get(&label.id.replacen("sol-", "exr-", 1)));
         let last = if slides_only { &self.exercise } else { &self.exercise_in_notes };
-        let exercise = named.filter(|entry| entry.chapter == self.chapter).map(|entry| &entry.label).or(last.as_ref());
-        let number = exercise.and_then(|exercise| exercise.number.clone());
-        environment.solves = exercise.map(|exercise| exercise.id.clone());
+        let exercise = named.filter(|entry| entry.chapter == self.index.here()).map(|it| (&it.id, &it.number));
+        let exercise = exercise.or(last.as_ref().map(|label| (&label.id, &label.number)));
+        let number = exercise.and_then(|(_, number)| number.clone());
+        environment.solves = exercise.map(|(id, _)| id.clone());
         environment.heading = number
             .as_ref()
             .map_or(self.words.get("solution").to_owned(), |number| self.words.numbered("solution", number));
         if let Some(label) = &mut environment.label {
             (label.number, label.title) = (number, Some(environment.heading.clone()));
-            self.index.register(&self.chapter, label, None);
+            self.index.register(label, None);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Numbers and names the parts, chapters, appendices and sections.
 
-use super::numbering::Index;
-use crate::document::Materials;
+use super::book::Live;
+use super::index::{Count, Index};
 use crate::document::printed::Printed;
 use crate::document::tree::{Block, Chapter, Heading, Inline, Label, plain_text};
 use crate::document::walk::{Node, walk};
@@ -27,67 +27,60 @@ fn roman(mut count: usize) -> String {
     written
 }
 
-pub fn number(chapters: &mut [Chapter], materials: &Materials, index: &mut Index, sink: &Diagnostics) {
-    let words = &materials.words;
-    take_places(chapters, materials, sink);
-    let (mut chapter_count, mut appendix_count) = (0, 0);
-    for chapter in chapters.iter_mut() {
-        let (word, count) =
-            if chapter.is_appendix { ("appendix", &mut appendix_count) } else { ("chapter", &mut chapter_count) };
-        *count += usize::from(chapter.title.numbered);
-        let number = if chapter.is_appendix { letters(*count).to_uppercase() } else { count.to_string() };
-        let number = chapter.title.numbered.then_some(number);
-        let (name, printed) = (chapter.name.clone(), chapter.printed.clone());
-        let open = vec![Section { level: 0, number: number.clone(), children: 0 }];
-        let mut outline = Outline { index, words, sink, chapter: &name, printed: &printed, open };
-        outline.name(&mut chapter.title, word, number);
-        walk(chapter, |node, place| match node {
-            Node::Block(Block::Heading(heading)) if place.nested || place.one_medium || place.slides_only => {
-                outline.run_in(heading)
-            }
-            Node::Block(Block::Heading(heading)) => outline.section(heading),
-            _ => {}
-        });
-    }
-    // These come last, so that a section gets the plain form of an id that both would like.
-    for chapter in chapters {
-        let (name, printed) = (chapter.name.clone(), chapter.printed.clone());
-        if let Some(part) = &mut chapter.part {
-            part.label.id = index.fresh_id(&format!("part {}", plain_text(&part.content, &[])));
+pub fn number(live: &mut Live, index: &mut Index) {
+    take_place(live, index);
+    let Live { chapter, materials, sink, .. } = live;
+    let (word, counted) =
+        if chapter.is_appendix { ("appendix", Count::Appendices) } else { ("chapter", Count::Chapters) };
+    let count = chapter.title.numbered.then(|| index.count(counted, true));
+    let number = count.map(|it| if chapter.is_appendix { letters(it).to_uppercase() } else { it.to_string() });
+    let printed = chapter.printed.clone();
+    let open = vec![Section { level: 0, number: number.clone(), children: 0 }];
+    let mut outline = Outline { index, words: &materials.words, sink, printed: &printed, open };
+    outline.name(&mut chapter.title, word, number);
+    outline.index.add_alias(None, &chapter.title.label.id);
+    walk(chapter, |node, place| match node {
+        Node::Block(Block::Heading(heading)) if place.nested || place.one_medium || place.slides_only => {
+            outline.run_in(heading)
         }
-        walk(chapter, |node, place| match node {
-            Node::Block(Block::Heading(heading))
-                if heading.label.id.is_empty() && !place.one_medium && !place.slides_only =>
-            {
-                let words = plain_text(&heading.content, &printed);
-                heading.label.id = index.fresh_id(&words);
-                index.add_alias(&name, &words, &heading.label.id);
-                index.register(&name, &heading.label, Some(words));
-            }
-            _ => {}
-        });
-    }
+        Node::Block(Block::Heading(heading)) => outline.section(heading),
+        _ => {}
+    });
 }
 
-/// Marks the appendices and the chapters that start a part, as the project lists them.
-fn take_places(chapters: &mut [Chapter], materials: &Materials, sink: &Diagnostics) {
-    let (mut part_count, mut in_appendices) = (0, false);
-    for file in &materials.project.chapters {
-        let Some(chapter) = chapters.iter_mut().find(|chapter| chapter.name == file.name) else { continue };
-        chapter.is_appendix |= file.is_appendix;
-        if let Some(title) = &file.part {
-            part_count += 1;
-            let number = roman(part_count);
-            let (number, heading) = (Some(number.clone()), Some(materials.words.numbered("part", &number)));
-            let label = Label { number, title: heading, ..Label::new("", &title.span) };
-            let content = sink.accept(materials.label(&title.value, &title.span)).unwrap_or_default();
-            chapter.part = Some(Heading { level: 1, label, numbered: true, content });
-        } else if chapter.is_appendix && !in_appendices && part_count > 0 {
-            // The appendices would otherwise seem to belong to the last part.
-            let content = vec![Inline::Text(materials.words.get("appendices").to_owned())];
-            chapter.part = Some(Heading { level: 1, label: Label::new("", &file.path.span), numbered: false, content });
+/// Gives ids to the part's title, and to the headings that are no sections.
+pub fn name_the_rest(chapter: &mut Chapter, index: &mut Index) {
+    let printed = chapter.printed.clone();
+    if let Some(part) = &mut chapter.part {
+        part.label.id = index.fresh_id(&format!("part {}", plain_text(&part.content, &[])));
+    }
+    walk(chapter, |node, place| match node {
+        Node::Block(Block::Heading(heading))
+            if heading.label.id.is_empty() && !place.one_medium && !place.slides_only =>
+        {
+            let words = plain_text(&heading.content, &printed);
+            heading.label.id = index.fresh_id(&words);
+            index.add_alias(Some(&words), &heading.label.id);
+            index.register(&heading.label, Some(words));
         }
-        in_appendices |= chapter.is_appendix;
+        _ => {}
+    });
+}
+
+/// Marks an appendix, or a chapter that starts a part, as the project lists it.
+fn take_place(Live { file, chapter, materials, sink, .. }: &mut Live, index: &mut Index) {
+    chapter.is_appendix |= file.is_appendix;
+    let is_first_appendix = chapter.is_appendix && index.count(Count::AllAppendices, true) == 1;
+    if let Some(title) = &file.part {
+        let number = roman(index.count(Count::Parts, true));
+        let (number, heading) = (Some(number.clone()), Some(materials.words.numbered("part", &number)));
+        let label = Label { number, title: heading, ..Label::new("", &title.span) };
+        let content = sink.accept(materials.label(&title.value, &title.span)).unwrap_or_default();
+        chapter.part = Some(Heading { level: 1, label, numbered: true, content });
+    } else if is_first_appendix && index.count(Count::Parts, false) > 0 {
+        // The appendices would otherwise seem to belong to the last part.
+        let content = vec![Inline::Text(materials.words.get("appendices").to_owned())];
+        chapter.part = Some(Heading { level: 1, label: Label::new("", &file.path.span), numbered: false, content });
     }
 }
 
@@ -103,7 +96,6 @@ struct Outline<'a> {
     index: &'a mut Index,
     words: &'a Words,
     sink: &'a Diagnostics,
-    chapter: &'a str,
     printed: &'a [Printed],
     open: Vec<Section>,
 }
@@ -113,7 +105,7 @@ impl Outline<'_> {
         let (name, label) = (plain_text(&heading.content, self.printed), &mut heading.label);
         if label.id.is_empty() {
             label.id = self.index.fresh_id(&name);
-            self.index.add_alias(self.chapter, &name, &label.id);
+            self.index.add_alias(Some(&name), &label.id);
         } else if let Some(noun) = self.words.noun(label.prefix()).filter(|noun| *noun != "section") {
             let (prefix, meant) = (label.prefix(), self.words.get(noun));
             let seen = if noun == "solution" { " that students see" } else { "" };
@@ -122,7 +114,7 @@ impl Outline<'_> {
         }
         label.title = number.as_ref().map(|number| self.words.numbered(word, number));
         label.number = number;
-        self.index.register(self.chapter, label, Some(name));
+        self.index.register(label, Some(name));
     }
 
     fn run_in(&mut self, heading: &mut Heading) {

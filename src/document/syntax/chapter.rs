@@ -11,13 +11,15 @@ use super::script::{Code, inline_code};
 use super::{includes, read_text, text_of, with_likely_tags};
 use crate::cells::Script;
 use crate::document::template::Template;
-use crate::project::{CellOptions, Project};
-use crate::source::{Diagnostics, Flavour, Result, Source};
+use crate::project::{CellOptions, ChapterFile, Project};
+use crate::source::{Consulted, Diagnostics, Flavour, Result, Source};
 
 pub struct ChapterText {
     pub source: Arc<Source>,
     pub notebook: Notebook,
     pub script: Option<Script>,
+    /// Its file, and those that it includes.
+    pub files: Consulted,
     /// The options that its cells start from; none, if they are only blocks of code.
     pub(super) cell_options: Option<CellOptions>,
     /// The code and comments, in which nothing is a tag.
@@ -26,10 +28,16 @@ pub struct ChapterText {
 }
 
 impl ChapterText {
-    pub fn read(project: &Project, file: Arc<Source>, sink: &Diagnostics) -> Result<Self> {
+    pub fn read(project: &Project, ChapterFile { path, .. }: &ChapterFile, sink: &Diagnostics) -> Option<Self> {
+        let files = Consulted::default();
+        let text = files.text(&project.root, &path.value).and_then(|file| Self::of(project, file, files, sink));
+        sink.accept(text.map_err(|error| error.at(&path.span)))
+    }
+
+    pub fn of(project: &Project, file: Arc<Source>, files: Consulted, sink: &Diagnostics) -> Result<Self> {
         let (source, notebook) = match file.flavour {
             Flavour::Jupyter => Notebook::read(&file, sink)?,
-            _ => (includes::expand(&project.root, file, sink)?, Notebook::default()),
+            _ => (includes::expand(&project.root, &files, file, sink)?, Notebook::default()),
         };
         let may_run = project.cells.runs(&source.name);
         let cell_options = (project.cells.execute || source.is_forgiven()).then(|| project.cells.options.clone());
@@ -60,6 +68,6 @@ impl ChapterText {
             let warning = cell.span.error("this chapter's code is printed, and not run");
             sink.warn(warning.hint("to run it, set execute = true in companion.toml"));
         }
-        Ok(Self { source, notebook, script, cell_options, verbatim, inline_code })
+        Ok(Self { source, notebook, script, files, cell_options, verbatim, inline_code })
     }
 }

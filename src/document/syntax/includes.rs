@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::verbatim_in;
-use crate::source::{Diagnostics, MAX_FILE_BYTES, Result, Source, Span, Splice};
+use crate::source::{Consulted, Diagnostics, MAX_FILE_BYTES, Result, Source, Span, Splice};
 
 const MAX_DEPTH: usize = 20;
 const MAX_FILES: usize = 10_000;
@@ -16,6 +16,7 @@ fn included_name(line: &str) -> Option<&str> {
 
 struct Includer<'a> {
     root: &'a Path,
+    files: &'a Consulted,
     chapter: &'a Source,
     sink: &'a Diagnostics,
     text: Splice,
@@ -23,11 +24,11 @@ struct Includer<'a> {
     count: usize,
 }
 
-pub fn expand(root: &Path, chapter: Arc<Source>, sink: &Diagnostics) -> Result<Arc<Source>> {
+pub fn expand(root: &Path, files: &Consulted, chapter: Arc<Source>, sink: &Diagnostics) -> Result<Arc<Source>> {
     if !chapter.text.lines().any(|line| included_name(line).is_some()) {
         return Ok(chapter);
     }
-    let mut includer = Includer { root, chapter: &chapter, sink, text: Splice::default(), depth: 0, count: 0 };
+    let mut includer = Includer { root, files, chapter: &chapter, sink, text: Splice::default(), depth: 0, count: 0 };
     includer.copy(&chapter, "")?;
     Ok(includer.text.finish(&chapter.name, chapter.flavour))
 }
@@ -73,9 +74,9 @@ impl Includer<'_> {
                 .hint("does a file include itself?"));
         }
         let beside = [&from.name, &self.chapter.name].map(|file| Path::new(file).with_file_name(name));
-        let found = beside.into_iter().find(|path| path.is_relative() && self.root.join(path).exists());
+        let found = beside.into_iter().find(|path| path.is_relative() && self.files.exists(self.root, path));
         let path = found.map_or(name.trim_start_matches('/').to_owned(), |path| path.to_string_lossy().into_owned());
-        match Source::read(self.root, &path).map_err(|error| error.at(span)) {
+        match self.files.text(self.root, &path).map_err(|error| error.at(span)) {
             // Such a line has always been printed in a Markdown chapter.
             Err(warning) if !self.chapter.is_forgiven() => {
                 self.sink.warn(warning);

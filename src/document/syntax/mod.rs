@@ -33,6 +33,8 @@ pub mod tree;
 use std::ops::Range;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 pub use chapter::ChapterText;
 pub use leaks::{SOLUTION_WORDS, first_word, hides, may_hide, shown_to_everyone};
 use lines::{CODE_INDENT, Reader};
@@ -47,7 +49,7 @@ use crate::source::{Diagnostics, Severity, Source};
 
 /// A chapter before anything has run.
 pub struct Syntax {
-    pub text: ChapterText,
+    pub text: Arc<ChapterText>,
     pub template: Template,
     /// Missing if conditions or loops have yet to decide on the text.
     pub tree: Option<Tree>,
@@ -60,7 +62,7 @@ pub struct Tree {
 }
 
 impl Syntax {
-    pub fn read(text: ChapterText, run_names: &[&str], sink: &Diagnostics) -> Self {
+    pub fn read(text: Arc<ChapterText>, run_names: &[&str], sink: &Diagnostics) -> Self {
         let template = Template::read(&text.source, &text.verbatim, &text.inline_code, run_names, sink);
         let (steps, first_branch) = (template.as_written(), template.first_branch());
         let syntax = Self { text, template, tree: None };
@@ -68,9 +70,20 @@ impl Syntax {
         Self { tree: first_branch.is_none().then_some(tree), ..syntax }
     }
 
+    /// Every word in its tags, among which are the runs that they name.
+    pub fn words_in_tags(&self) -> impl Iterator<Item = &str> {
+        let text = &self.text.source.text;
+        let prose = self.template.as_written().into_iter().filter_map(|step| match step {
+            Step::Text(range) => Some(range),
+            Step::Value { .. } => None,
+        });
+        let tags = std::iter::once(0..0).chain(prose).chain(std::iter::once(text.len()..text.len())).tuple_windows();
+        tags.flat_map(|(before, after)| text[before.end..after.start].split(|c: char| !c.is_alphanumeric() && c != '_'))
+    }
+
     /// The tree of the text that `steps` make. Past `known_up_to` in the source, what looks like a fault may be none.
     pub fn tree_of(&self, steps: &[Step], known_up_to: Option<usize>, sink: &Diagnostics) -> Tree {
-        let ChapterText { source, verbatim, cell_options, .. } = &self.text;
+        let ChapterText { source, verbatim, cell_options, .. } = &*self.text;
         let (blocks, mut log) =
             read_text(&text_of(source, steps), Log { cell_options: cell_options.clone(), ..Log::default() });
         for span in std::mem::take(&mut log.unread_tags) {

@@ -1,13 +1,15 @@
 //! The runs' findings as a chapter's tags see them.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
+use crate::document::Found;
 use crate::document::printed::Address;
-use crate::findings::{Findings, Step, Value, ValuePath, Values};
+use crate::findings::{Step, Value, ValuePath, Values};
 use crate::project::Project;
 use crate::source::{Error, Result, closest, did_you_mean};
 
-/// Every run of the project. One that failed, or was not started, has no findings.
+/// The runs that tags name. One that failed, or was not started, has no findings.
 pub struct Results(IndexMap<String, Option<Run>>);
 
 /// A run's values, `params` and `tables`.
@@ -17,9 +19,10 @@ struct Run {
 }
 
 impl Results {
-    pub fn new(project: &Project, findings: &IndexMap<String, Findings>) -> Self {
-        let runs = project.runs.iter();
-        Self::of(runs.map(|(name, run)| (name.clone(), findings.get(name).map(|found| found.named(&run.params)))))
+    /// Of those `words` that are names of runs.
+    pub fn new<'a>(project: &Project, findings: &Found, words: impl Iterator<Item = &'a str>) -> Self {
+        let runs = words.filter_map(|word| project.runs.get(word)).unique_by(|run| &run.name);
+        Self::of(runs.map(|run| (run.name.clone(), findings.get(&run.name).map(|found| found.named(&run.params)))))
     }
 
     /// From each run's name and, if it has findings, all that a tag can name in it.

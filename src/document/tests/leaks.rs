@@ -172,7 +172,7 @@ fn nothing_hidden_is_in_any_byte_of_the_files_for_students() {
     let folder = Folder::with("run.lab.command = ['cat', 'lab.json']", &files);
     folder.write("text/a.md", &format!("{}\n\n{COMPUTED}", accepted.join("\n\n***\n\n")));
     let formats = crate::write::FORMATS.into();
-    let options = Options { formats, chapter: None, student: true, cache: false, strict: false, goal: Goal::Preview };
+    let options = Options { formats, chapter: None, student: true, cache: false, strict: false, goal: Goal::Publish };
     let sink = Diagnostics::default();
     let Ok(Built::Done(summary)) = pipeline::build(&folder.path(""), &options, &Quiet, &sink) else {
         panic!("{}", sink.report().errors.join("\n"));

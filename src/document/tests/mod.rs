@@ -65,10 +65,15 @@ fn read_for(medium: Option<Medium>, files: &[(&str, &str)]) -> Outcome {
     }
     let syntax = super::parse(&mut project, &sink);
     let materials = Materials::gather(&project, &findings, &sink);
-    let bound = super::bind(&syntax, &materials, &Default::default(), &sink);
-    let [full, student] = [Edition::Full, Edition::Student].map(|edition| {
-        let chapters = super::resolve(&bound, edition, &materials, &sink);
-        medium.map(|medium| super::for_medium(&chapters, medium, &materials)).unwrap_or(chapters)
+    let editions = super::editions(&syntax, [Edition::Full, Edition::Student], &materials, &Default::default(), &sink);
+    let [full, student] = editions.map(|chapters| {
+        let Some(medium) = medium else { return chapters };
+        let shown = |(position, chapter)| {
+            let mut others: Vec<_> = chapters.iter().collect();
+            others.remove(position);
+            super::for_medium(chapter, (&others, position), medium, &materials)
+        };
+        chapters.iter().enumerate().filter_map(shown).collect()
     });
     Outcome { full, student, sink }
 }

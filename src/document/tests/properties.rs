@@ -144,8 +144,8 @@ proptest! {
     fn any_text_is_read_without_a_panic(pieces in prop::collection::vec(prop_oneof![select(&PIECES[..]), select(&MORE_PIECES[..]), select(&IMPORTED_PIECES[..])], 0..24)) {
         let sink = Diagnostics::default();
         for name in ["one.md", "one.qmd"] {
-            let text = ChapterText::read(&EXECUTING, Source::new(name, &pieces.concat()), &sink).unwrap();
-            Syntax::read(text, &["lab"], &sink);
+            let text = ChapterText::of(&EXECUTING, Source::new(name, &pieces.concat()), Default::default(), &sink).unwrap();
+            Syntax::read(text.into(), &["lab"], &sink);
         }
         prop_assert!(sink.entries().iter().all(|(_, error)| error.span().is_some()));
     }

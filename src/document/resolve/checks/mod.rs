@@ -8,33 +8,33 @@ mod selection;
 use itertools::Itertools;
 
 use super::back_heading;
-use super::numbering::Index;
+use super::book::{Book, Live};
+use crate::document::Materials;
 use crate::document::table::{Alignment, Table};
-use crate::document::tree::{Block, Chapter, Content, Figure, Inline, Target};
-use crate::document::{Edition, Materials};
+use crate::document::tree::{Block, Content, Figure, Inline, Target};
 use crate::project::Reference;
-use crate::source::{Diagnostics, Result};
+use crate::source::Result;
 use places::Places;
+pub use selection::{Checks, Uses};
 
-/// Gives its table to each chapter that has checks. The inventories must have been taken.
-pub fn append(
-    chapters: &mut [Chapter],
-    edition: Edition,
-    materials: &Materials,
-    index: &mut Index,
-    sink: &Diagnostics,
-) {
-    let listed = selection::by_chapter(chapters, edition, materials.project);
-    for (chapter, references) in chapters.iter_mut().zip(listed).filter(|(_, references)| !references.is_empty()) {
-        let Some(table) = sink.accept(table(&references, &Places::of(chapter, index), materials)) else { continue };
-        let span = chapter.title.label.span.clone();
-        let heading = back_heading("checks", chapter, materials, index);
-        chapter.inventory.sections.push(heading.clone());
-        chapter.back_matter.extend([
-            Block::Heading(heading),
-            Block::Paragraph(vec![Inline::Text(materials.words.get("checks_intro").to_owned())]),
-            Block::Figure(Box::new(Figure { label: None, caption: Vec::new(), content: Content::Table(table), span })),
-        ]);
+impl Checks<'_> {
+    /// Gives its table to each chapter that has checks. Each trace must have its `uses`.
+    pub fn append(&self, book: &mut Book) {
+        let shown = self.shown(&book.seats.iter().map(|seat| &seat.trace().uses).collect_vec());
+        book.settle(|trace| self.listed(&trace.uses, &shown), |trace| &trace.checks, |trace, now| trace.checks = now);
+        book.pass(|Live { chapter, materials, sink, trace, .. }, index| {
+            let references = self.references(&trace.checks);
+            let table = (!references.is_empty()).then(|| table(&references, &Places::of(chapter, index), materials));
+            let Some(table) = table.and_then(|table| sink.accept(table)) else { return };
+            let (span, content) = (chapter.title.label.span.clone(), Content::Table(table));
+            let heading = back_heading("checks", chapter, materials, index);
+            chapter.inventory.sections.push(heading.clone());
+            chapter.back_matter.extend([
+                Block::Heading(heading),
+                Block::Paragraph(vec![Inline::Text(materials.words.get("checks_intro").to_owned())]),
+                Block::Figure(Box::new(Figure { label: None, caption: Vec::new(), content, span })),
+            ]);
+        });
     }
 }
 

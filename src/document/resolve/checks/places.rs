@@ -1,8 +1,8 @@
 //! Where in a chapter the values of a check are first shown.
 
 use crate::document::printed::Address;
+use crate::document::resolve::index::Index;
 use crate::document::resolve::inventory;
-use crate::document::resolve::numbering::Index;
 use crate::document::tree::{Block, Chapter, Inventory, Label};
 use crate::document::walk::walk_blocks;
 use crate::project::Reference;
@@ -27,20 +27,21 @@ impl Places {
     pub fn of(chapter: &Chapter, index: &Index) -> Self {
         let (mut section, mut in_order) = (None, Vec::new());
         for block in &chapter.blocks {
+            let place_of = |label: &Label| (label.id.clone(), label.title.clone());
             let own = match block {
                 Block::Heading(heading) if heading.level == 2 || heading.label.title.is_some() => {
-                    section = Some(heading.label.clone());
+                    section = Some(place_of(&heading.label));
                     None
                 }
-                Block::Figure(figure) => figure.label.as_ref(),
+                Block::Figure(figure) => figure.label.as_ref().map(place_of),
                 Block::Environment(environment) => match &environment.solves {
-                    Some(exercise) => index.entries.get(exercise).map(|entry| &entry.label),
-                    None => environment.label.as_ref(),
+                    Some(exercise) => index.find(exercise).map(|entry| (entry.id.clone(), entry.title.clone())),
+                    None => environment.label.as_ref().map(place_of),
                 },
                 _ => None,
             };
-            let label = own.filter(|label| label.title.is_some() && !label.id.is_empty()).or(section.as_ref());
-            let Some(Label { id, title: Some(title), .. }) = label.cloned() else { continue };
+            let place = own.filter(|(id, title)| title.is_some() && !id.is_empty()).or(section.clone());
+            let Some((id, Some(title))) = place else { continue };
             let mut held = Inventory::default();
             walk_blocks(&mut vec![block.clone()], |node, place| {
                 if !place.slides_only {
