@@ -187,6 +187,7 @@ pub fn check(
     let materials = Materials::gather(&project, &printed.findings, sink).with_runner(&runner);
     let [chapters] = document::editions(&syntax, [Edition::Full], &materials, &cells, sink);
     sink.accept(materials.glyphs.refuse_controls());
+    runner.finish(sink);
     let coverage = sink.stop_on_error().ok().map(|()| Coverage::of(&chapters, &project));
     sink.accept(conclude(strict, sink));
     Ok((check::verdicts(&project, &printed.findings), coverage))

@@ -34,6 +34,7 @@ use serde::{Deserialize, Serialize};
 use crate::cache::{Cache, Key};
 use crate::findings::{Experiment, Findings, Refusal, Values};
 use crate::process::Scratch;
+use crate::progress::UnderWay;
 use crate::project::{Project, Run};
 use crate::source::{Diagnostics, Error, Result};
 use basis::{Basis, Origin};
@@ -239,6 +240,7 @@ impl<'a> Runner<'a> {
             Origin::Builtin(experiment) => builtin(experiment, run, params)?,
             Origin::Command { arguments } => {
                 basis.begin(self.cache);
+                let _mark = UnderWay::mark(format!("Run `{}`", run.name));
                 let call = Call::new(&self.project.root, run, arguments, basis)?;
                 let ask = |out_dir: &Scratch| match run.persistent {
                     true => self.ask_persistent(&call, params, out_dir.path()),

@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::ops::RangeInclusive;
 use std::thread;
 
-use percent_encoding::percent_decode_str;
+use percent_encoding::{CONTROLS, percent_decode_str, utf8_percent_encode};
 use tiny_http::{HTTPVersion, Header, Method, Request, Response, Server};
 
 use super::{Found, Preview};
@@ -68,7 +68,11 @@ fn response(request: &Request, preview: &Preview) -> Response<Cursor<Vec<u8>>> {
     }
     match preview.page(&name) {
         Found::Page(html, _) => reply(200, "text/html", html.into()),
-        Found::Moved(address) => reply(302, "text/plain", Vec::new()).with_header(header("Location", &address)),
+        Found::Moved(address) => {
+            let query = utf8_percent_encode(query, CONTROLS).to_string();
+            let address = if query.is_empty() { address } else { format!("{address}?{query}") };
+            reply(302, "text/plain", Vec::new()).with_header(header("Location", &address))
+        }
         Found::Lost(html) => reply(503, "text/html", html.into()),
         Found::Nothing(html) => reply(404, "text/html", html.into()),
     }

@@ -2,9 +2,20 @@
 (() => {
   "use strict";
 
-  /** @typedef {{version: string, building: boolean, errors: string[], warnings: string[]}} Status */
+  /**
+   * @typedef {object} Status
+   * @property {number} serial
+   * @property {string} version
+   * @property {number | null} building
+   * @property {[string, number] | null} running
+   * @property {number} unfinished
+   * @property {string[]} errors
+   * @property {string[]} warnings
+   */
 
-  const POLL_MS = 150;
+  /** A quicker build is not announced, or the page would flicker at each save. */
+  const LONG_SECONDS = 0.4;
+  const RETRY_MS = 500;
   const STYLE = `
     :host { all: initial; }
     @media print { :host { display: none; } }
@@ -44,30 +55,40 @@
     panel.replaceChildren(...(headline ? [withText("style", STYLE), box] : []));
   }
 
-  let pollsWhileBuilding = 0;
+  /** @param {Status} status */
+  function activity({ running, unfinished }) {
+    const task = unfinished ? `Drawing the frames of ${unfinished} chapter${unfinished > 1 ? "s" : ""}…` : "Building…";
+    if (!running || running[1] < 1) return task;
+    const [what, seconds] = running;
+    return `${task} ${what} has been going for ${seconds < 120 ? `${seconds} s` : `${Math.floor(seconds / 60)} min`}.`;
+  }
 
   /** @param {Status} status */
-  function report({ building, errors, warnings }) {
-    pollsWhileBuilding = building ? pollsWhileBuilding + 1 : 0;
+  function report(status) {
+    const { building, errors, warnings, unfinished } = status;
     const messages = [...errors, ...warnings];
-    // A quick build is not announced, or the page would flicker at each save.
-    if (pollsWhileBuilding > 3) show("Building…");
+    if (building !== null && building > LONG_SECONDS) show(activity(status), unfinished ? messages : []);
     else if (errors.length) show(`The build failed.${version ? " This is the last good version." : ""}`, messages, true);
     else show(warnings.length ? "Built, with warnings." : "", messages);
   }
 
-  async function poll() {
-    try {
-      const status = /** @type {Status} */ (await (await fetch("/.preview/status")).json());
-      if (status.version && status.version !== version) return reloadInPlace();
-      report(status);
-    } catch {
-      show("The preview has stopped. Run companion serve to go on.");
+  /** The server holds each request until it has news, or for half a second. */
+  async function listen() {
+    for (let seen = ""; ; ) {
+      try {
+        const response = await fetch(`/.preview/status?${new URLSearchParams({ page: location.pathname, seen })}`);
+        const status = /** @type {Status} */ (await response.json());
+        if (status.version && status.version !== version) return reloadInPlace();
+        seen = String(status.serial);
+        report(status);
+      } catch {
+        show("The preview has stopped. Run companion serve to go on.");
+        await new Promise((later) => setTimeout(later, RETRY_MS));
+      }
     }
-    setTimeout(poll, POLL_MS);
   }
 
   host.role = "status";
   document.body.append(host);
-  returnToPlace().finally(poll);
+  returnToPlace().finally(listen);
 })();
