@@ -11,6 +11,7 @@ mod editions;
 mod formats;
 mod images;
 mod importing;
+mod incremental;
 mod language;
 mod lecture;
 mod notes;

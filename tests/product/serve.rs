@@ -203,3 +203,70 @@ fn the_lecture_that_the_pages_link_to_is_served() {
     let response = Server::start(&project, &[]).shows("/linked-lecture.pdf", "application/pdf");
     assert!(response.ends_with("%PDF talk"), "{response}");
 }
+
+#[test]
+fn a_script_that_hangs_is_named_and_a_save_cancels_it() {
+    let project = project();
+    let server = Server::start(&project, &[]);
+    server.shows("/", ">7<");
+    project.write("count.sh", "sleep 600");
+    server.reports("\"running\":[\"Run `count`\",1]");
+    project.write("count.sh", script(8));
+    server.shows("/", ">8<");
+    server.reports(r#""errors":[]"#);
+    project.run(&["build", "--format", "html"]).exits(0, &["0 computed"]);
+}
+
+#[test]
+fn the_printed_setting_and_saves_do_not_wait_for_the_frames() {
+    let (project, signals) = (project(), Scratch::with(&[]));
+    let wait = format!("grep -q '\"k\":1' || until [ -e '{}' ]; do sleep 0.02; done", signals.path("go").display());
+    let plot = r#"echo '{"values": {"n": 7}, "plots": {"p": {"layers": [{"x": [1, 2], "y": [3, 4]}]}}}'"#;
+    project.write("count.sh", format!("{wait}\n{plot}"));
+    project.write("companion.toml", format!("{PROJECT}\nrun.count.params.k = 1\nrun.count.sliders.k.values = [1, 2, 3]"));
+    project.edit("one.md", "We count", "![A line.](plot:count.p)\n\nWe count");
+    let server = Server::start(&project, &[]);
+    let frames = "<script type=\"application/gzip\" id=\"frames-";
+    assert!(!server.shows("/one.html", ">7<").contains(frames));
+    server.reports(r#""unfinished":1"#);
+    project.edit("one.md", "We count", "We find");
+    assert!(!server.shows("/one.html", "We find").contains(frames));
+    signals.write("go", "");
+    server.shows("/one.html", frames);
+    // The frames that were killed are not taken for refusals.
+    assert_contains(&server.reports(r#""building":null"#), &[r#""warnings":[]"#, r#""errors":[]"#]);
+}
+
+#[test]
+fn a_renamed_chapter_is_followed_and_a_missing_one_lists_the_rest() {
+    let project = project();
+    project.write("two.md", "# Two & more");
+    let server = Server::start(&project, &[]);
+    server.shows("/one.html", ">7<");
+    std::fs::rename(project.path("one.md"), project.path("première.md")).unwrap();
+    server.shows("/one.html?k=2", "Location: /premi%C3%A8re%2Ehtml?k=2\r\n");
+    server.shows("/slides/one.html", "Location: /slides/premi");
+    std::fs::remove_file(project.path("première.md")).unwrap();
+    assert_contains(&server.shows("/one.html", "no such page"), &["404", "<a href=\"/two%2Ehtml\">Two &amp; more</a>"]);
+}
+
+#[test]
+fn a_save_reaches_the_other_chapters_that_show_something_of_it() {
+    let project = project();
+    project.write("two.md", "# Two\n\nSee @exr-a.");
+    let server = Server::start(&project, &[]);
+    server.shows("/two.html", "1.1</a>");
+    project.edit("one.md", "We count", "::: {#exr-b}\nHow?\n:::\n\nWe count");
+    server.shows("/two.html", "1.2</a>");
+    project.edit("one.md", "# One", "# Uno");
+    server.shows("/two.html", "Uno");
+}
+
+#[test]
+fn a_page_that_the_cache_has_lost_comes_back() {
+    let project = project();
+    let server = Server::start(&project, &[]);
+    server.shows("/one.html", ">7<");
+    project.run(&["build", "--format", "html", "--no-cache"]).succeeds();
+    server.shows("/one.html", ">7<");
+}
