@@ -51,7 +51,7 @@ impl Desk<'_> {
     pub fn tell_late(&self, position: usize, jobs: &[Job]) -> bool {
         let (drawer, late) = (&self.session.drawer, &self.resolved.read[&position].late);
         let own = jobs.iter().filter(|(_, chapter)| *chapter == Some(position));
-        let mut views = own.flat_map(|(draft, _)| &draft.views);
+        let mut views = own.flat_map(|(draft, _)| &draft.views).unique_by(|view| view.id());
         // After most edits, a preview finds the frames as they were.
         let is_finished = self.choice.has(position)
             || self.session.options.goal == Goal::Preview && views.clone().all(|view| drawer.has_frames(view));

@@ -98,8 +98,9 @@ impl Watch<'_, '_> {
             {
                 prose.clear();
             }
+            let is_reworded = |file: &PathBuf| prose.contains(file) && self.session.project.root.join(file).is_file();
             match self.audience.wait() {
-                Some(files) if !files.is_empty() && files.iter().all(|file| prose.contains(file)) => {}
+                Some(files) if !files.is_empty() && files.iter().all(is_reworded) => {}
                 Some(_) => return Ok(()),
                 None => self.shelf.clear(),
             }
@@ -113,7 +114,7 @@ impl Watch<'_, '_> {
         let is_settled = texts.scripts().is_empty() && project.runs.values().all(|run| run.cache);
         let inputs: HashSet<_> = named_by_runs(project).into_iter().collect();
         let chapters = project.chapters.iter().map(|chapter| PathBuf::from(&chapter.path.value));
-        chapters.filter(|file| is_settled && !inputs.contains(file) && project.root.join(file).is_file()).collect()
+        chapters.filter(|file| is_settled && !inputs.contains(file)).collect()
     }
 
     fn build(&mut self, said: &Diagnostics) -> Result<(), Halt> {

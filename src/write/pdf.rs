@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::{Book, Context, Draft, Leaf, Scope, Share, Volume, Writer};
 use crate::cache::Key;
-use crate::document::{Materials, Medium};
+use crate::document::{Materials, Medium, PlotView};
 use crate::draw::{self, Stills};
 use crate::pdf::{self, Form, Manuscript, Supplies, Typst};
 use crate::project::BOOK_PDF;
-use crate::source::{Diagnostics, Error, Result, all};
+use crate::source::{Diagnostics, Error, Result, Span, all};
 
 /// A PDF of each chapter: what it holds, how it is set, and what follows the chapter's name.
 #[derive(Clone, Copy)]
@@ -154,6 +154,10 @@ impl Writer for Sheets<'_> {
 
     fn check(&self, leaf: &Leaf, sink: &Diagnostics) -> Result<()> {
         all([PROBLEMS, SOLUTIONS].map(|series| self.0.check(leaf, series, sink)))
+    }
+
+    fn plots(&self, leaf: &Leaf) -> Vec<(PlotView, Span)> {
+        [PROBLEMS, SOLUTIONS].map(|series| leaf.plots(series.medium)).concat()
     }
 
     fn chapter<'a>(&'a self, leaf: &'a Leaf<'a>, stills: &'a Stills) -> Result<(Vec<Draft<'a>>, Share)> {

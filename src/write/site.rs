@@ -70,7 +70,7 @@ impl Writer for Site<'_> {
     }
 
     fn plots(&self, leaf: &Leaf) -> Vec<(PlotView, Span)> {
-        self.slides.plots(leaf)
+        [self.slides.plots(leaf), leaf.plots(PROBLEMS.medium), leaf.plots(SOLUTIONS.medium)].concat()
     }
 
     fn chapter<'a>(&'a self, leaf: &'a Leaf<'a>, stills: &'a Stills) -> Result<(Vec<Draft<'a>>, Share)> {

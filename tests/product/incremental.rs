@@ -13,8 +13,8 @@ chapters = ["a.md", "b.md", "c.md", "d.md"]
 references = "checks.toml"
 bibliography = "works.bib"
 macros.R = 'r'
-run.lab.data = "lab.json"
-run.other.data = "other.json"
+run.lab = { command = ["cat", "lab.json"], inputs = [] }
+run.other = { command = ["cat", "other.json"], inputs = [] }
 run.walk = { experiment = "descent", params = { kappa = 2 }, sliders.kappa.values = [2, 3] }
 "#;
 const CHECKS: &str = "[[check]]\nrun = 'lab'\nsource = 'Fingers'\nexpect.n = { max = 10 }\n";
@@ -97,14 +97,14 @@ fn outputs(course: &Scratch) -> BTreeMap<String, Vec<u8>> {
 
 /// Without what tells how much there was to do.
 fn said(course: &Scratch, Outcome { stdout, stderr, .. }: &Outcome) -> Vec<String> {
-    let lines = stderr.lines().chain(stdout.lines()).filter(|line| !line.ends_with('…') && !line.contains(" cached)"));
+    let lines = stderr.lines().chain(stdout.lines()).filter(|line| !line.starts_with("Running") && !line.ends_with('…') && !line.contains(" cached)"));
     lines.map(|line| line.replace(course.root().to_str().unwrap(), "")).collect()
 }
 
 /// The second copy is told the same story, and forgets its memos before each build.
 fn compare(steps: impl IntoIterator<Item = usize>, options: &[&str]) {
     let (course, forgetful) = (course(), course());
-    build(&course, options).exits(0, &["this chapter's code is printed"]);
+    build(&course, options).exits(0, &["this cell is printed as code"]);
     build(&forgetful, options).succeeds();
     for edit in steps.into_iter().map(|step| EDITS[step % EDITS.len()]) {
         let both = [&course, &forgetful].map(|copy| (apply(copy, edit), copy).1);
@@ -112,7 +112,8 @@ fn compare(steps: impl IntoIterator<Item = usize>, options: &[&str]) {
         let [quick, whole] = both.map(|copy| said(copy, &build(copy, options)));
         assert_eq!(quick, whole, "after {edit:?}");
         let [quick, whole] = both.map(outputs);
-        let differing: Vec<_> = quick.keys().chain(whole.keys()).filter(|name| quick.get(*name) != whole.get(*name)).collect();
+        let differing: Vec<_> =
+            quick.keys().chain(whole.keys()).filter(|name| quick.get(*name) != whole.get(*name)).collect();
         assert!(differing.is_empty(), "after {edit:?}: {differing:?}");
         // This edit breaks the book, which must not hide the rest.
         if edit.2 == "{#sec-gone}" {
@@ -155,7 +156,8 @@ fn whatever_is_lost_from_the_cache_or_the_report_is_made_again() {
     let course = course();
     build(&course, &[]).succeeds();
     let whole = outputs(&course);
-    for name in ["figures/walk-progress.svg", "report/notes.pdf", "report/index.html", "report/c.html", "report/d.pdf"] {
+    for name in ["figures/walk-progress.svg", "report/notes.pdf", "report/index.html", "report/c.html", "report/d.pdf"]
+    {
         std::fs::remove_file(course.path(name)).unwrap();
         build(&course, &[]).succeeds();
         assert!(outputs(&course) == whole, "{name}");

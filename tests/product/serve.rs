@@ -223,7 +223,8 @@ fn the_printed_setting_and_saves_do_not_wait_for_the_frames() {
     let wait = format!("grep -q '\"k\":1' || until [ -e '{}' ]; do sleep 0.02; done", signals.path("go").display());
     let plot = r#"echo '{"values": {"n": 7}, "plots": {"p": {"layers": [{"x": [1, 2], "y": [3, 4]}]}}}'"#;
     project.write("count.sh", format!("{wait}\n{plot}"));
-    project.write("companion.toml", format!("{PROJECT}\nrun.count.params.k = 1\nrun.count.sliders.k.values = [1, 2, 3]"));
+    project
+        .write("companion.toml", format!("{PROJECT}\nrun.count.params.k = 1\nrun.count.sliders.k.values = [1, 2, 3]"));
     project.edit("one.md", "We count", "![A line.](plot:count.p)\n\nWe count");
     let server = Server::start(&project, &[]);
     let frames = "<script type=\"application/gzip\" id=\"frames-";
