@@ -29,7 +29,7 @@ SECTION = """
 ## Part {section} {{#sec-{id}}}
 
 At $\\eta = {{{{ {run}.params.eta }}}}$ it takes {{{{ {run}.steps }}}} steps, and the steep direction shrinks by
-{{{{ {run}.steep_factor | fixed(places=2) }}}}; see @fig-{id}, @eq-{id} and @eq-{earlier} [@amari2016].^[A note.]
+{{{{ {run}.steep_factor | fixed(n=2) }}}}; see @fig-{id}, @eq-{id} and @eq-{earlier} [@amari2016].^[A note.]
 
 {prose}
 
