@@ -91,7 +91,7 @@ pub fn editions<const N: usize>(
 ) -> [Vec<Chapter>; N] {
     let bound = bind(&syntax.iter().map(|syntax| (syntax, materials, sink)).collect_vec(), materials, cells);
     editions.map(|edition| {
-        let members = bound.iter().map(|chapter| Member::Read(chapter, materials, sink)).collect_vec();
+        let members = bound.iter().map(|chapter| Member::Read(chapter.clone(), materials, sink)).collect_vec();
         // With a chapter missing, every reference into it would be an error.
         let is_whole = members.len() == materials.project.chapters.len();
         let resolved = is_whole.then(|| resolve(members, edition, materials, sink.stop_on_error().is_err()).ok());

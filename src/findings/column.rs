@@ -2,7 +2,6 @@
 //!
 //! Serde's untagged enums would copy every list, and could not say which entry of it is wrong.
 
-use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, IntoDeserializer, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -96,6 +95,9 @@ impl<'de> Deserialize<'de> for Bins {
     }
 }
 
+/// The length that an input declares is trusted no further than this.
+const MOST_RESERVED: usize = 1 << 20;
+
 struct AnyColumn;
 
 impl<'de> Visitor<'de> for AnyColumn {
@@ -123,13 +125,16 @@ impl<'de> Visitor<'de> for AnyColumn {
     }
 }
 
-fn rest<'de, T, A>(gaps: usize, first: T, entries: A) -> Result<Vec<T>, A::Error>
+fn rest<'de, T, A>(gaps: usize, first: T, mut entries: A) -> Result<Vec<T>, A::Error>
 where
     T: Deserialize<'de> + Default,
     A: SeqAccess<'de>,
 {
-    let mut all = Vec::deserialize(SeqAccessDeserializer::new(entries))?;
-    all.splice(..0, std::iter::repeat_with(T::default).take(gaps).chain([first]));
+    let mut all = Vec::with_capacity(gaps + 1 + entries.size_hint().unwrap_or(0).min(MOST_RESERVED));
+    all.extend(std::iter::repeat_with(T::default).take(gaps).chain([first]));
+    while let Some(entry) = entries.next_element()? {
+        all.push(entry);
+    }
     Ok(all)
 }
 

@@ -57,17 +57,33 @@ impl Listed {
         }
     }
 
-    /// Its entry in a layout's `contents`. It has `sections` if it is on the page.
-    pub(super) fn in_contents(&self, sections: Option<&[Quoted]>) -> serde_json::Value {
-        let entry = |heading: &Quoted| {
-            let url = if sections.is_some() { format!("#{}", heading.id) } else { page_url(&self.name) };
-            json!({ "url": url, "number": heading.number, "title": heading.title, "html": heading.html })
+    /// It has `sections` if it is on the page.
+    pub(super) fn in_contents<'a>(&'a self, sections: Option<&'a [Quoted]>) -> Entry<'a> {
+        let link = |Quoted { id, number, title, html, .. }: &'a Quoted| {
+            let url = if sections.is_some() { format!("#{id}") } else { page_url(&self.name) };
+            Link { url, number, title, html }
         };
-        let sections = sections.unwrap_or_default().iter().map(entry).collect_vec();
-        json!({ "part": self.part.as_ref().map(entry), "title": entry(&self.title), "sections": sections })
+        let sections = sections.unwrap_or_default().iter().map(link).collect();
+        Entry { part: self.part.as_ref().map(link), title: link(&self.title), sections }
     }
 
     pub(super) fn as_neighbour(&self) -> serde_json::Value {
         json!({ "url": page_url(&self.name), "title": self.plain_title })
     }
+}
+
+/// One of a layout's `contents`.
+#[derive(Serialize)]
+pub(super) struct Entry<'a> {
+    part: Option<Link<'a>>,
+    title: Link<'a>,
+    sections: Vec<Link<'a>>,
+}
+
+#[derive(Serialize)]
+struct Link<'a> {
+    url: String,
+    number: &'a Option<String>,
+    title: &'a Option<String>,
+    html: &'a str,
 }

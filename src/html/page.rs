@@ -194,7 +194,8 @@ impl<'a> Supplies<'a> {
     /// The whole book on one page.
     pub fn book(self, articles: &[&Article]) -> Result<Page<'a>> {
         let contents = self.contents.iter().zip(articles).map(|(listed, it)| listed.in_contents(Some(&it.sections)));
-        let page = self.page(None, String::new(), json!({ "contents": contents.collect_vec() }))?;
+        let mut page = self.page(None, String::new())?;
+        page.context.insert("contents", &contents.collect_vec());
         let frames = articles.iter().flat_map(|article| &article.payloads).unique_by(|payload| payload.id()).cloned();
         Ok(Page {
             body: Body::Articles(articles.iter().map(|article| article.text).collect()),
@@ -209,20 +210,22 @@ impl<'a> Supplies<'a> {
         let Writer { out, linked, .. } = writer.article(chapter, downloads.unwrap_or_default())?;
         let neighbour = |step: isize| self.contents.get(position.checked_add_signed(step)?).map(Listed::as_neighbour);
         let sections = Quoted::sections(chapter, self.materials);
-        let entry = |(index, listed): (usize, &Listed)| listed.in_contents((index == position).then_some(&sections));
+        let entry = |(index, listed): (usize, &'a Listed)| listed.in_contents((index == position).then_some(&sections));
         let contents = self.contents.iter().enumerate().map(entry).collect_vec();
-        let more = json!({ "contents": contents, "previous": neighbour(-1), "next": neighbour(1) });
-        Ok(Page { pictures: linked.unwrap_or_default(), ..self.page(Some(chapter), out, more)? })
+        let mut page = self.page(Some(chapter), out)?;
+        page.context.insert("contents", &contents);
+        page.context.insert("previous", &neighbour(-1));
+        page.context.insert("next", &neighbour(1));
+        Ok(Page { pictures: linked.unwrap_or_default(), ..page })
     }
 
     pub fn deck(self, chapter: &'a Chapter) -> Result<Page<'a>> {
-        self.page(Some(chapter), self.writer(chapter).deck(chapter)?, json!({}))
+        self.page(Some(chapter), self.writer(chapter).deck(chapter)?)
     }
 
-    /// `more` holds further variables for the layout.
-    pub(super) fn page(self, chapter: Option<&Chapter>, body: String, more: serde_json::Value) -> Result<Page<'a>> {
+    pub(super) fn page(self, chapter: Option<&Chapter>, body: String) -> Result<Page<'a>> {
         let Materials { project, words, .. } = self.materials;
-        let mut context = json!({
+        let context = json!({
             "language": project.language,
             "book": project.title.value,
             "book_url": page_url(BOOK_PAGE),
@@ -238,9 +241,6 @@ impl<'a> Supplies<'a> {
             "previous": null,
             "next": null,
         });
-        if let (Some(context), serde_json::Value::Object(more)) = (context.as_object_mut(), more) {
-            context.extend(more);
-        }
         Ok(Page {
             supplies: self,
             context: tera::Context::from_serialize(&context)

@@ -5,7 +5,6 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::contents::{Listed, Quoted};
 use super::{Page, Payload, Supplies, attribute, page_url, search, text, url_stem};
@@ -123,6 +122,6 @@ impl<'a> Supplies<'a> {
             )
         };
         let entries = self.contents.iter().zip(offers).map(entry);
-        self.page(None, format!("<div class=\"landing\">\n{}</div>\n", entries.format("")), json!({}))
+        self.page(None, format!("<div class=\"landing\">\n{}</div>\n", entries.format("")))
     }
 }

@@ -10,9 +10,12 @@ use super::Halt;
 use super::memo::{Memo, Standing};
 use super::session::Session;
 use crate::cache::Key;
-use crate::document::{self, Chapter, ChapterText, Materials, Medium, Member, Trace, Unread};
+use crate::document::{self, Chapter, ChapterText, Materials, Medium, Member, Syntax, Trace, Unread};
 use crate::html::Listed;
 use crate::source::Diagnostics;
+
+/// How many chapters are bound at a time, after which their syntax is dropped.
+const MOST_PARSED: usize = 32;
 
 /// A chapter that has been read.
 pub struct Read<'a> {
@@ -84,9 +87,15 @@ pub fn resolve<'a>(
 impl Resolver<'_, '_> {
     /// Reads and binds what is due or `needed`, and has not been read.
     fn read(&mut self, needed: Vec<usize>, sink: &Diagnostics) -> Result<(), Halt> {
-        let Session { project, texts, materials, cells, .. } = self.session;
         let unread =
             self.due.iter().copied().chain(needed).filter(|it| !self.read.contains_key(it)).unique().collect_vec();
+        unread.chunks(MOST_PARSED).try_for_each(|positions| self.bind(positions, sink))?;
+        // With a chapter missing, every reference into it would be an error.
+        if unread.iter().all(|position| self.read.contains_key(position)) { Ok(()) } else { Err(Halt::reported()) }
+    }
+
+    fn bind(&mut self, unread: &[usize], sink: &Diagnostics) -> Result<(), Halt> {
+        let Session { project, texts, materials, cells, .. } = self.session;
         let parsed: Vec<_> =
             unread.par_iter().map(|&position| texts.take(project, position)).collect::<Result<_, _>>()?;
         let branches = parsed.iter().map(|_| materials.branch()).collect_vec();
@@ -94,15 +103,11 @@ impl Resolver<'_, '_> {
             parsed.iter().zip(&branches).filter_map(|((syntax, own), branch)| Some((syntax.as_ref()?, branch, own)));
         let bound = document::bind(&readable.collect_vec(), materials, cells);
         parsed.iter().for_each(|(_, own)| sink.extend(&own.entries()));
-        // With a chapter missing, every reference into it would be an error.
-        if bound.len() < unread.len() {
-            return Err(Halt::reported());
-        }
-        self.bound.extend(unread.iter().copied().zip(bound));
-        for (position, (syntax, sink), materials) in itertools::izip!(unread, parsed, branches) {
-            let read =
-                |syntax: document::Syntax| Read { text: syntax.text, materials, sink, late: Diagnostics::default() };
-            self.read.extend(syntax.map(|syntax| (position, read(syntax))));
+        let mut bound = bound.into_iter();
+        for (&position, (syntax, sink), materials) in itertools::izip!(unread, parsed, branches) {
+            let Some(Syntax { text, .. }) = syntax else { continue };
+            self.bound.extend(bound.next().map(|chapter| (position, chapter)));
+            self.read.insert(position, Read { text, materials, sink, late: Diagnostics::default() });
         }
         Ok(())
     }
@@ -113,12 +118,20 @@ impl Resolver<'_, '_> {
     }
 
     /// Each chapter's faults go to its entry in `said`, if the edition was asked for.
-    fn edition(&self, edition: usize, said: &BTreeMap<usize, Diagnostics>, sink: &Diagnostics) -> Attempt<Arranged> {
+    fn edition(
+        &mut self,
+        edition: usize,
+        said: &BTreeMap<usize, Diagnostics>,
+        sink: &Diagnostics,
+    ) -> Attempt<Arranged> {
         let (which, wanted) = self.session.editions[edition];
         let unheard: BTreeMap<_, _> = said.keys().map(|position| (*position, Diagnostics::default())).collect();
-        let member = |position| match self.read.get(&position) {
-            Some(read) => {
-                Member::Read(&self.bound[&position], &read.materials, &if wanted { said } else { &unheard }[&position])
+        // With every chapter due, no attempt follows this one.
+        let is_last_use = self.due.len() == self.memos.len() && edition + 1 == self.session.editions.len();
+        let mut bound = if is_last_use { std::mem::take(&mut self.bound) } else { self.bound.clone() };
+        let member = |position| match self.read.get(&position).zip(bound.remove(&position)) {
+            Some((read, chapter)) => {
+                Member::Read(chapter, &read.materials, &if wanted { said } else { &unheard }[&position])
             }
             None => Member::Recalled(&self.recalled(position, edition).trace),
         };

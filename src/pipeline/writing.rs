@@ -120,7 +120,9 @@ impl<'a> Desk<'a> {
         let (own_jobs, pictures) = (self.draft(batch, &leaves, &stills), self.take_figures(&leaves, &stills));
         self.hear(batch)?;
 
-        is_last.then(|| self.settle_figures(&pictures)).transpose()?;
+        if is_last && self.session.options.goal != Goal::Preview {
+            self.settle_figures(&pictures)?;
+        }
         let binding = is_last.then(|| self.binding());
         let volumes = binding.as_ref().map(|binding| self.volumes(binding, &leaves, &stills)).unwrap_or_default();
         // Those of the whole book take longest, so they start first.
@@ -214,7 +216,7 @@ impl<'a> Desk<'a> {
             |position| self.written.get(&position).map_or_else(|| &self.recalled(position).figures, |it| &it.figures);
         self.figures = figures::files((0..self.memos.len()).flat_map(of_chapter))?;
         let session = self.session;
-        for (name, content) in self.figures.iter().filter(|_| session.options.goal != Goal::Preview) {
+        for (name, content) in &self.figures {
             let is_in_place =
                 || session.ledger.has_written(name, *content) && session.hashes().of_name(name) == content.short();
             match pictures.get(content) {

@@ -57,7 +57,8 @@ impl Named {
     pub fn survey(&self, root: &Path) -> Survey {
         let found = files::under(root, "", usize::MAX).unwrap_or_default();
         let all = found.into_iter().chain(self.book.iter().chain(&self.others).cloned()).chain([PROJECT_FILE.into()]);
-        all.unique().filter_map(|file| Stamp::of(&root.join(&file)).map(|stamp| (file, stamp))).collect()
+        let distinct = all.map(PathBuf::into_os_string).sorted().dedup().map(PathBuf::from);
+        distinct.filter_map(|file| Stamp::of(&root.join(&file)).map(|stamp| (file, stamp))).collect()
     }
 
     pub fn is_of_book(&self, file: &Path) -> bool {

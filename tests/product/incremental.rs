@@ -97,7 +97,10 @@ fn outputs(course: &Scratch) -> BTreeMap<String, Vec<u8>> {
 
 /// Without what tells how much there was to do.
 fn said(course: &Scratch, Outcome { stdout, stderr, .. }: &Outcome) -> Vec<String> {
-    let lines = stderr.lines().chain(stdout.lines()).filter(|line| !line.starts_with("Running") && !line.ends_with('…') && !line.contains(" cached)"));
+    let lines = stderr
+        .lines()
+        .chain(stdout.lines())
+        .filter(|line| !line.starts_with("Running") && !line.ends_with('…') && !line.contains(" cached)"));
     lines.map(|line| line.replace(course.root().to_str().unwrap(), "")).collect()
 }
 

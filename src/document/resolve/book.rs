@@ -10,9 +10,10 @@ use crate::document::{Chapter, Materials};
 use crate::project::ChapterFile;
 use crate::source::Diagnostics;
 
+#[allow(clippy::large_enum_variant, reason = "there is one for each chapter")]
 pub enum Member<'a> {
     /// As it was bound, with the materials and the sink that are its own.
-    Read(&'a Chapter, &'a Materials<'a>, &'a Diagnostics),
+    Read(Chapter, &'a Materials<'a>, &'a Diagnostics),
     Recalled(&'a Trace),
 }
 
@@ -76,12 +77,15 @@ impl<'a> Book<'a> {
     pub fn new(files: &'a [ChapterFile], members: Vec<Member<'a>>) -> Self {
         let seat = |(file, member)| match member {
             Member::Read(chapter, materials, sink) => {
-                Seat::Live(Live { file, chapter: chapter.clone(), materials, sink, trace: Trace::default() })
+                Seat::Live(Live { file, chapter, materials, sink, trace: Trace::default() })
             }
             Member::Recalled(trace) => Seat::Recalled(trace),
         };
-        let seats = files.iter().zip(members).map(seat).collect();
-        Self { files, seats, unread: Unread::default(), index: Index::default(), passes_made: 0 }
+        let seats: Vec<_> = files.iter().zip(members).map(seat).collect();
+        let deeds = seats.iter().flat_map(|seat| &seat.trace().passes).flatten();
+        let index =
+            Index::with_capacity(deeds.filter(|deed| matches!(deed, Deed::Claim(..) | Deed::Fresh(..))).count());
+        Self { files, seats, unread: Unread::default(), index, passes_made: 0 }
     }
 
     /// Every build must make the same passes, since a trace knows them by their order.

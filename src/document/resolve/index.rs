@@ -4,9 +4,9 @@
 //! chapter, and reads it only if an answer has changed.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashMapExt, HashSet};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +26,9 @@ pub struct Entry {
     /// An equation's number alone is written in brackets.
     pub is_equation: bool,
 }
+
+/// The words and the id of a heading to which the author gave no id; with no words, the chapter's title.
+pub type Alias = (Option<String>, String);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Count {
@@ -48,8 +51,7 @@ pub enum Deed {
     /// How much was added, and the total.
     Count(Count, usize, usize),
     Register(Arc<Entry>),
-    /// The words and the id of a heading to which the author gave no id; with no words, the chapter's title.
-    Alias(Option<String>, String),
+    Alias(Arc<Alias>),
     Cite(Arc<str>),
     IsCited(String, bool),
     Find(String, Option<Arc<Entry>>),
@@ -60,7 +62,7 @@ pub enum Deed {
 #[derive(Default)]
 pub struct Index {
     /// The chapter whose turn it is, and its position.
-    here: (String, usize),
+    here: (Arc<str>, usize),
     log: RefCell<Vec<Deed>>,
     entries: HashMap<Arc<str>, Arc<Entry>>,
     /// The position of the chapter that has each id and, if that has been read, where it is written.
@@ -68,12 +70,12 @@ pub struct Index {
     /// The last suffix tried for each wish that was taken.
     suffixes: HashMap<String, usize>,
     counts: HashMap<Count, usize>,
-    aliases: HashMap<String, Vec<(Option<String>, String)>>,
+    aliases: HashMap<Arc<str>, Vec<Arc<Alias>>>,
     /// By chapter and written id, the id that stands for one which an earlier chapter has too.
     renamed: HashMap<(String, String), String>,
     cited: HashSet<Arc<str>>,
     /// By chapter, what `local_names` gave when it was first needed.
-    names: RefCell<HashMap<String, HashMap<String, String>>>,
+    names: RefCell<HashMap<String, std::collections::HashMap<String, String>>>,
     /// The positions of the chapters that have to be read after all.
     pub needed: Vec<usize>,
 }
@@ -84,8 +86,13 @@ pub fn slug(words: &str) -> String {
 }
 
 impl Index {
+    /// With room for this many ids.
+    pub fn with_capacity(ids: usize) -> Self {
+        Self { entries: HashMap::with_capacity(ids), taken: HashMap::with_capacity(ids), ..Self::default() }
+    }
+
     pub fn turn_to(&mut self, chapter: &str, position: usize) {
-        self.here = (chapter.to_owned(), position);
+        self.here = (chapter.into(), position);
     }
 
     pub fn here(&self) -> &str {
@@ -123,15 +130,13 @@ impl Index {
     fn learn(&mut self, deed: &Deed) {
         match deed {
             Deed::Register(entry) => {
-                let id =
-                    self.taken.get_key_value(entry.id.as_str()).map_or(entry.id.as_str().into(), |it| it.0.clone());
+                let known = self.taken.get_key_value(entry.id.as_str());
+                let id = known.map_or_else(|| entry.id.as_str().into(), |(id, _)| Arc::clone(id));
                 self.entries.entry(id).or_insert_with(|| Arc::clone(entry));
             }
-            Deed::Alias(words, id) => {
-                self.aliases.entry(self.here.0.clone()).or_default().push((words.clone(), id.clone()))
-            }
+            Deed::Alias(alias) => self.aliases.entry(Arc::clone(&self.here.0)).or_default().push(Arc::clone(alias)),
             Deed::Rename(written, own) => {
-                drop(self.renamed.insert((self.here.0.clone(), written.clone()), own.clone()))
+                drop(self.renamed.insert((self.here.0.to_string(), written.clone()), own.clone()))
             }
             Deed::Cite(id) => drop(self.cited.insert(Arc::clone(id))),
             _ => {}
@@ -144,11 +149,9 @@ impl Index {
     }
 
     fn take(&mut self, id: &Arc<str>, span: Option<&Span>) -> bool {
-        let is_free = !self.taken.contains_key(id);
-        if is_free {
-            self.taken.insert(Arc::clone(id), (self.here.1, span.cloned()));
-        }
-        is_free
+        let count = self.taken.len();
+        self.taken.entry(Arc::clone(id)).or_insert_with(|| (self.here.1, span.cloned()));
+        self.taken.len() > count
     }
 
     /// Whether a written id was free.
@@ -213,11 +216,11 @@ impl Index {
 
     fn entry_for(&self, Label { id, number, title, .. }: &Label) -> Entry {
         let (id, number, title) = (id.clone(), number.clone(), title.clone());
-        Entry { chapter: self.here.0.clone(), id, number, title, name: None, is_equation: false }
+        Entry { chapter: self.here.0.to_string(), id, number, title, name: None, is_equation: false }
     }
 
     pub fn add_alias(&mut self, words: Option<&str>, id: &str) {
-        self.tell(Deed::Alias(words.map(str::to_owned), id.to_owned()));
+        self.tell(Deed::Alias(Arc::new((words.map(str::to_owned), id.to_owned()))));
     }
 
     /// The notes refer to `id`.
@@ -233,7 +236,7 @@ impl Index {
 
     /// The id that a written one stands for in this chapter.
     pub fn local(&self, id: &str) -> String {
-        self.renamed.get(&(self.here.0.clone(), id.to_owned())).map_or(id, String::as_str).to_owned()
+        self.renamed.get(&(self.here.0.to_string(), id.to_owned())).map_or(id, String::as_str).to_owned()
     }
 
     /// What a written id means in this chapter.
@@ -244,7 +247,7 @@ impl Index {
     /// A chapter's own entries follow from the rest of its log.
     pub fn find(&self, id: &str) -> Option<&Entry> {
         let found = self.entries.get(id);
-        if found.is_none_or(|entry| entry.chapter != self.here.0) {
+        if found.is_none_or(|entry| entry.chapter != *self.here.0) {
             self.note(Deed::Find(id.to_owned(), found.cloned()));
         }
         found.map(Arc::as_ref)

@@ -1,10 +1,11 @@
 //! Finds where `[words](#id)` and `[words](other.md#id)` lead.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::index::{Entry, Index, slug};
+use super::index::{Alias, Entry, Index, slug};
 use crate::document::Edition;
 use crate::document::tree::{Chapter, Inline, Target};
 use crate::document::walk::{Node, walk};
@@ -35,12 +36,12 @@ pub fn follow(chapter: &mut Chapter, index: &Index, edition: Edition, sink: &Dia
 }
 
 /// The id that each name stands for within a chapter, whatever other chapters have taken. No name is its title.
-pub fn local_names(aliases: &[(Option<String>, String)]) -> HashMap<String, String> {
-    let title = aliases.iter().filter(|(words, _)| words.is_none());
+pub fn local_names(aliases: &[Arc<Alias>]) -> HashMap<String, String> {
+    let title = aliases.iter().map(Arc::as_ref).filter(|(words, _)| words.is_none());
     let mut names: HashMap<_, _> = title.map(|(_, id)| (String::new(), id.clone())).collect();
     for spell in [pandoc_id, slug] {
         let mut repeats = HashMap::new();
-        for (words, id) in aliases.iter().filter_map(|(words, id)| Some((words.as_ref()?, id))) {
+        for (words, id) in aliases.iter().map(Arc::as_ref).filter_map(|(words, id)| Some((words.as_ref()?, id))) {
             let name = spell(words);
             let repeat = *repeats.entry(name.clone()).and_modify(|count| *count += 1).or_insert(0);
             names.entry(if repeat == 0 { name } else { format!("{name}-{repeat}") }).or_insert_with(|| id.clone());
