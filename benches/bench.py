@@ -14,6 +14,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import cell_frames
+import edits
+import persistent
 import scaling
 from measure import Cost, duration, median, peak_family_megabytes, repeated, row, timed
 
@@ -207,6 +209,8 @@ def main() -> None:
         bench = Bench(Path(sys.argv[1]).resolve(), Path(work))
         bench.our_book(bench.beside_quarto())
         cell_frames.report(bench.companion, bench.folder)
+        persistent.report(bench.companion, bench.folder)
+        edits.report(bench.companion, bench.folder)
         bench.growth()
         bench.experiments()
         site = bench.long_site()

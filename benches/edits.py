@@ -12,7 +12,7 @@ from typing import Any
 from urllib.request import ProxyHandler, build_opener
 
 import course
-from measure import MEGABYTE, duration, repeated, row, timed
+from measure import MEGABYTE, Cost, duration, repeated, row, timed
 
 TRIALS = 9
 EDITED = 1
@@ -69,20 +69,27 @@ def serving(companion: Path, folder: Path) -> Iterator[Server]:
             process.terminate()
 
 
-def preview(companion: Path, folder: Path) -> tuple[float, float, float]:
-    """From an empty cache: a save until the page is fetched, the same until Chromium has painted it, and peak memory."""
+def preview(companion: Path, folder: Path) -> tuple[dict[str, float], float]:
+    """From an empty cache: the seconds that each kind of save takes, and the peak memory."""
+
+    def painted(server: Server, edit: str) -> float:
+        chapter = folder / f"{course.name(EDITED)}.md"
+        return float(subprocess.check_output(["node", "reloading.mjs", server.address + PAGE, chapter, edit], cwd=BROWSER))
+
     with serving(companion, folder) as server:
         server.status_when(lambda status: bool(status["version"]) and status["building"] is None)
         time.sleep(SETTLING_SECONDS)
-        fetched = statistics.median(server.save_to_page(folder) for _ in range(TRIALS))
-        command: list[str | Path] = ["node", "reloading.mjs", server.address + PAGE, folder / f"{course.name(EDITED)}.md"]
-        painted = float(subprocess.check_output(command, cwd=BROWSER))
-        return fetched, painted, server.peak_megabytes()
+        seconds = {
+            "one word, until the page is fetched": statistics.median(server.save_to_page(folder) for _ in range(TRIALS)),
+            "one word, until Chromium has painted it": painted(server, "word"),
+            "a new paragraph, until Chromium has reloaded and painted": painted(server, "paragraph"),
+        }
+        return seconds, server.peak_megabytes()
 
 
 def builds(companion: Path, folder: Path) -> dict[str, float]:
     def seconds(*options: str, is_edited: bool) -> float:
-        def trial() -> Any:
+        def trial() -> Cost:
             if is_edited:
                 course.reword(folder, EDITED)
             return timed([companion, "build", *options], folder)
@@ -101,12 +108,11 @@ def builds(companion: Path, folder: Path) -> dict[str, float]:
 
 def report(companion: Path, new_folder: Callable[[], Path]) -> None:
     courses = {chapters: course.write(new_folder(), chapters) for chapters in (3, 30, 300)}
-    *usual, _ = preview(companion, courses[30])
-    *long, megabytes = preview(companion, courses[300])
-    for stage, short_time, long_time in zip(("fetched", "painted in Chromium"), usual, long, strict=True):
-        case, ratio = f"`serve`, from a save until the page is {stage}", long_time / short_time
-        row(f"{case}, 30 chapters", duration(short_time), "under 100 ms", short_time < 0.1)
-        row(f"{case}, 300 chapters", f"{duration(long_time)}: {ratio:.2f}×", "within 2×", ratio <= 2)
+    (usual, _), (long, megabytes) = preview(companion, courses[30]), preview(companion, courses[300])
+    for case, seconds in usual.items():
+        row(f"`serve`, 30 chapters, {case}", duration(seconds), "under 100 ms", seconds < 0.1)
+        ratio = long[case] / seconds
+        row("the same with 300 chapters", f"{duration(long[case])}: {ratio:.2f}×", "within 2×", ratio <= 2)
     row("`serve`, peak memory, 300 chapters", f"{megabytes:.0f} MB", "under 500 MB", megabytes < 500)
 
     costs = {chapters: builds(companion, folder) for chapters, folder in courses.items()}

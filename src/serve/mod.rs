@@ -18,7 +18,7 @@ pub use http::listen;
 use pages::{Found, Pages};
 pub use watch::Watcher;
 
-const SCRIPT: &str = concat!(include_str!("place.js"), include_str!("preview.js"));
+const SCRIPT: &str = concat!(include_str!("place.js"), include_str!("reword.js"), include_str!("preview.js"));
 /// How long a request for the status waits for news.
 const PATIENCE: Duration = Duration::from_millis(500);
 /// A page that has not asked for the status for this long has been closed.

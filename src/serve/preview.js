@@ -1,4 +1,4 @@
-// Added to each previewed page: reloads it in place when the notes change, and shows what the latest build had to say.
+// Added to each previewed page: brings it up to date in place when the notes change, and shows what the latest build had to say.
 (() => {
   "use strict";
 
@@ -25,11 +25,20 @@
     summary { position: sticky; top: 0; padding: 0.5em 1em; background: inherit; font-weight: 600; cursor: pointer; }
     pre { margin: 0 1em 1em; overflow-x: auto; font: 13px/1.4 ui-monospace, monospace; }`;
 
-  const version = document.currentScript?.dataset.version;
+  let version = document.currentScript?.dataset.version;
+  /** @type {PageSource | undefined} */
+  let source;
 
-  function reloadInPlace() {
+  /** Says whether it was done without a reload. */
+  async function update() {
+    const next = await fetchSource().catch(() => undefined);
+    if (source && next && source.version === version && reword(source.pieces, next.pieces)) {
+      [source, version] = [next, next.version];
+      return true;
+    }
     keepPlace();
     location.reload();
+    return false;
   }
 
   /**
@@ -74,11 +83,12 @@
 
   /** The server holds each request until it has news, or for half a second. */
   async function listen() {
+    if (document.querySelector("article")) source = await fetchSource().catch(() => undefined);
     for (let seen = ""; ; ) {
       try {
         const response = await fetch(`/.preview/status?${new URLSearchParams({ page: location.pathname, seen })}`);
         const status = /** @type {Status} */ (await response.json());
-        if (status.version && status.version !== version) return reloadInPlace();
+        if (status.version && status.version !== version && !(await update())) return;
         seen = String(status.serial);
         report(status);
       } catch {

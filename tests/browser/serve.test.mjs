@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
@@ -86,4 +86,41 @@ test("the notes appear once a first build that failed is mended", async (context
   await notice(page, /companion\.toml:\d+/).waitFor();
   edit("companion.toml", "chapter =", "chapters =");
   await page.getByRole("heading", { name: "A narrow bowl" }).waitFor();
+});
+
+test("new words are put in without a reload, stay text, and can be searched for", async (context) => {
+  const { folder, edit } = await starter();
+  const { url } = await serve(context, folder);
+  const { page, errors } = await openPage(browser, url);
+  await page.waitForResponse(/\.preview\/status/);
+  await page.evaluate(() => (document.body.dataset.loaded = "once"));
+  edit(CHAPTER, "close to the edge", "near \\<b\\> & the brink");
+  await page.getByText("near <b> & the brink").waitFor();
+  assert.equal(await page.evaluate(() => document.body.dataset.loaded), "once");
+  await page.keyboard.press("/");
+  await page.keyboard.type("brink");
+  await page.getByRole("option").first().waitFor();
+
+  // The search has now read its index, which only a reload replaces.
+  edit(CHAPTER, "the brink", "the verge");
+  await page.waitForFunction(() => !document.body.dataset.loaded && document.body.textContent.includes("the verge"));
+  assert.deepEqual(errors, []);
+});
+
+test("the page names a script that hangs, and follows a chapter that is renamed", async (context) => {
+  const folder = scratchFolder();
+  const write = (name, text) => writeFileSync(join(folder, name), text);
+  const answer = (n) => `echo '{"values": {"n": ${n}}}'`;
+  write("companion.toml", "title = 'T'\nchapters = '*.md'\nrun.count.command = ['sh', 'count.sh']");
+  write("one.md", "# One\n\nWe count {{ count.n }}.");
+  write("count.sh", answer(7));
+  const { url } = await serve(context, folder);
+  const { page } = await openPage(browser, `${url}one.html`);
+  write("count.sh", "sleep 600");
+  await notice(page, /Run `count` has been going for \d+ s/).waitFor();
+  write("count.sh", answer(8));
+  await page.getByText("We count 8").waitFor();
+  renameSync(join(folder, "one.md"), join(folder, "first.md"));
+  await page.waitForURL(/first/);
+  await page.getByText("We count 8").waitFor();
 });
