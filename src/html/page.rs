@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::contents::{Listed, Quoted};
-use super::payload::{DATA_MARK, FONTS_MARK, Payload, Skeleton};
+use super::payload::{DATA, FONTS, Payload, Skeleton, marked};
 use super::search::{self, Deflated};
 use super::{Writer, cells, page_url, script_json};
 use crate::cache::{Cache, Key};
@@ -107,7 +107,8 @@ impl Page<'_> {
     }
 
     pub fn skeleton(&self) -> Result<Skeleton> {
-        let text = self.render(&self.supplies.styles(FONTS_MARK), DATA_MARK, &self.supplies.layout.look.scripts)?;
+        let text =
+            self.render(&self.supplies.styles(&marked(FONTS)), &marked(DATA), &self.supplies.layout.look.scripts)?;
         Ok(Skeleton { text: self.supplies.keep("skeleton", &text, || &text), payloads: self.payloads.clone() })
     }
 

@@ -8,9 +8,14 @@ use crate::cache::{Cache, Key};
 use crate::fonts;
 use crate::source::Result;
 
-/// No chapter can hold a control character.
-pub(super) const FONTS_MARK: &str = "\u{1}fonts\u{1}";
-pub(super) const DATA_MARK: &str = "\u{1}data\u{1}";
+/// Stands on both sides of the name of a part. No chapter can hold a control character.
+const MARK: char = '\u{1}';
+pub(super) const FONTS: &str = "fonts";
+pub(super) const DATA: &str = "data";
+
+pub(super) fn marked(part: &str) -> String {
+    format!("{MARK}{part}{MARK}")
+}
 
 /// Data that a page's scripts unpack.
 #[derive(Clone, Serialize, Deserialize)]
@@ -56,7 +61,12 @@ impl Skeleton {
     /// The page with whatever data there is so far, and whether that is all; `None` if its text is lost.
     pub fn fill(&self, cache: &Cache) -> Option<(String, bool)> {
         let elements = self.payloads.iter().filter_map(|payload| payload.element(cache).ok()).collect_vec();
-        let text = cache.get::<String>(self.text)?.replacen(FONTS_MARK, fonts::FACE_CSS, 1);
-        Some((text.replacen(DATA_MARK, &elements.concat(), 1), elements.len() == self.payloads.len()))
+        let text: String = cache.get(self.text)?;
+        let fill = |piece| match piece {
+            FONTS => vec![fonts::FACE_CSS],
+            DATA => elements.iter().map(String::as_str).collect(),
+            _ => vec![piece],
+        };
+        Some((text.split(MARK).flat_map(fill).collect_vec().concat(), elements.len() == self.payloads.len()))
     }
 }

@@ -9,13 +9,11 @@ use rayon::prelude::*;
 use super::Halt;
 use super::memo::{Memo, Standing};
 use super::session::Session;
+use super::texts::MOST_PARSED;
 use crate::cache::Key;
 use crate::document::{self, Chapter, ChapterText, Materials, Medium, Member, Syntax, Trace, Unread};
 use crate::html::Listed;
 use crate::source::Diagnostics;
-
-/// How many chapters are bound at a time, after which their syntax is dropped.
-const MOST_PARSED: usize = 32;
 
 /// A chapter that has been read.
 pub struct Read<'a> {

@@ -11,6 +11,9 @@ use crate::document::{self, ChapterText, Syntax};
 use crate::project::Project;
 use crate::source::{Diagnostics, Entries};
 
+/// The most chapters whose syntax is in memory at once.
+pub const MOST_PARSED: usize = 32;
+
 /// A chapter's syntax, unless it could not be read, and what there was to say of it.
 pub type Parsed = (Option<Syntax>, Diagnostics);
 
@@ -42,10 +45,11 @@ impl Texts {
             Some((text.clone().filter(|text| text.script.is_some())?, own.entries()))
         };
         let with_scripts = skimmed.iter().map(with_script).collect();
+        // Those that have changed are parsed now, so that a fault in one is found before a long script starts.
+        let may_keep = known.iter().filter(|known| known.is_none()).count() <= MOST_PARSED;
         let if_changed = |((text, own), known): (_, &Option<bool>)| {
-            Mutex::new(
-                known.is_none().then(|| parse(project, text, own)).inspect(|(_, own)| sink.extend(&own.entries())),
-            )
+            let parsed = known.is_none().then(|| parse(project, text, own));
+            Mutex::new(parsed.inspect(|(_, own)| sink.extend(&own.entries())).filter(|_| may_keep))
         };
         Self { with_scripts, parsed: skimmed.into_par_iter().zip(known).map(if_changed).collect() }
     }

@@ -40,7 +40,9 @@ pub fn formula(input: Input<'_>, place: Place) -> Result<Formula> {
         brackets::add(&mut row);
     }
     let Parser { values, references, .. } = parser;
-    Ok(Formula { row: row.into(), display: place == Place::Display, values, references, written: Default::default() })
+    // A copy has no spare capacity, which would be half the memory of a book full of formulas.
+    let row = row.as_slice().to_vec().into();
+    Ok(Formula { row, display: place == Place::Display, values, references, written: Default::default() })
 }
 
 struct Parser<'a> {
