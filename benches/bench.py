@@ -15,6 +15,7 @@ from pathlib import Path
 
 import cell_frames
 import edits
+import fresh
 import persistent
 import scaling
 from measure import Cost, duration, median, peak_family_megabytes, repeated, row, timed
@@ -213,6 +214,7 @@ def main() -> None:
         edits.report(bench.companion, bench.folder)
         bench.growth()
         bench.experiments()
+        fresh.report()
         site = bench.long_site()
         print(flush=True)
         for script in ["budgets.mjs"], ["site-budgets.mjs", str(site)]:

@@ -84,6 +84,7 @@ impl Session<'_> {
             Err(Halt::NeedsEveryChapter) => self.attempt(&vec![None; memos.len()], shelf, choice, sink),
             round => round,
         };
+        self.texts.forget_parsed();
         self.hashes().save(self.cache);
         round
     }

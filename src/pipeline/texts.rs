@@ -9,7 +9,7 @@ use super::Halt;
 use crate::cells::Script;
 use crate::document::{self, ChapterText, Syntax};
 use crate::project::Project;
-use crate::source::{Diagnostics, Entries};
+use crate::source::{Diagnostics, Entries, Severity};
 
 /// The most chapters whose syntax is in memory at once.
 pub const MOST_PARSED: usize = 32;
@@ -33,10 +33,12 @@ impl Texts {
     /// `known` says of each chapter whether it has code; it is `None` for one that has changed. The runs that cells make
     /// are added to the project.
     pub fn read(project: &mut Project, known: &[Option<bool>], sink: &Diagnostics) -> Self {
+        // A warning belongs to its chapter, and goes when that is mended.
+        let tell_errors = |own: &Diagnostics| sink.extend(own.entries().iter().filter(|it| it.0 == Severity::Error));
         let skim = |(file, known): (_, &Option<bool>)| {
             let own = Diagnostics::default();
             let text = (*known != Some(false)).then(|| ChapterText::read(project, file, &own)).flatten();
-            sink.extend(own.entries().iter().filter(|_| known.is_none()));
+            tell_errors(&own);
             (text.map(Arc::new), own)
         };
         let skimmed: Vec<_> = project.chapters.par_iter().zip(known).map(skim).collect();
@@ -49,13 +51,18 @@ impl Texts {
         let may_keep = known.iter().filter(|known| known.is_none()).count() <= MOST_PARSED;
         let if_changed = |((text, own), known): (_, &Option<bool>)| {
             let parsed = known.is_none().then(|| parse(project, text, own));
-            Mutex::new(parsed.inspect(|(_, own)| sink.extend(&own.entries())).filter(|_| may_keep))
+            Mutex::new(parsed.inspect(|(_, own)| tell_errors(own)).filter(|_| may_keep))
         };
         Self { with_scripts, parsed: skimmed.into_par_iter().zip(known).map(if_changed).collect() }
     }
 
     pub fn scripts(&self) -> Vec<&Script> {
         self.with_scripts.iter().flatten().filter_map(|(text, _)| text.script.as_ref()).collect()
+    }
+
+    /// The files may be saved again before the next round.
+    pub fn forget_parsed(&self) {
+        self.parsed.iter().for_each(|parsed| *parsed.lock().unwrap_or_else(PoisonError::into_inner) = None);
     }
 
     pub fn take(&self, project: &Project, position: usize) -> Result<Parsed, Halt> {

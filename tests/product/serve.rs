@@ -271,3 +271,13 @@ fn a_page_that_the_cache_has_lost_comes_back() {
     project.run(&["build", "--format", "html", "--no-cache"]).succeeds();
     server.shows("/one.html", ">7<");
 }
+
+#[test]
+fn a_warning_goes_with_the_save_that_mends_it() {
+    let project = project();
+    project.edit("one.md", "We count", "```{python}\n1\n```\n\nWe count");
+    let server = Server::start(&project, &[]);
+    server.reports("printed as code");
+    project.write("one.md", CHAPTER);
+    server.reports(r#""warnings":[]"#);
+}
