@@ -74,13 +74,17 @@ def preview(companion: Path, folder: Path) -> tuple[dict[str, float], float]:
 
     def painted(server: Server, edit: str) -> float:
         chapter = folder / f"{course.name(EDITED)}.md"
-        return float(subprocess.check_output(["node", "reloading.mjs", server.address + PAGE, chapter, edit], cwd=BROWSER))
+        return float(
+            subprocess.check_output(["node", "reloading.mjs", server.address + PAGE, chapter, edit], cwd=BROWSER)
+        )
 
     with serving(companion, folder) as server:
         server.status_when(lambda status: bool(status["version"]) and status["building"] is None)
         time.sleep(SETTLING_SECONDS)
         seconds = {
-            "one word, until the page is fetched": statistics.median(server.save_to_page(folder) for _ in range(TRIALS)),
+            "one word, until the page is fetched": statistics.median(
+                server.save_to_page(folder) for _ in range(TRIALS)
+            ),
             "one word, until Chromium has painted it": painted(server, "word"),
             "a new paragraph, until Chromium has reloaded and painted": painted(server, "paragraph"),
         }

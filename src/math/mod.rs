@@ -20,6 +20,7 @@ mod tokens;
 mod tree;
 mod write;
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -102,6 +103,35 @@ impl Typesetter {
         if self.decimal_mark != DecimalMark::Point {
             mark_decimals(Arc::make_mut(&mut formula.row).as_mut_slice(), self.decimal_mark);
         }
+        Ok(formula)
+    }
+}
+
+/// The formulas that have been parsed since a macro was last defined. A chapter repeats many, and holds each once.
+#[derive(Default)]
+pub struct Repeats {
+    macros: Macros,
+    formulas: HashMap<(String, bool), Arc<Formula>>,
+}
+
+impl Repeats {
+    /// As `Typesetter::parse`, always with the same typesetter.
+    pub fn parse(
+        &mut self,
+        by: &mut Typesetter,
+        latex: &str,
+        display: bool,
+        computed: &[Computed],
+    ) -> Result<Arc<Formula>> {
+        if !self.macros.is_same(&by.macros) {
+            *self = Self { macros: by.macros.clone(), formulas: HashMap::new() };
+        }
+        let key = computed.is_empty().then(|| (latex.to_owned(), display));
+        if let Some(formula) = key.as_ref().and_then(|key| self.formulas.get(key)) {
+            return Ok(Arc::clone(formula));
+        }
+        let formula = Arc::new(by.parse(latex, display, computed)?);
+        self.formulas.extend(key.map(|key| (key, Arc::clone(&formula))));
         Ok(formula)
     }
 }

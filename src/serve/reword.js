@@ -25,10 +25,13 @@ function nodeOfPiece(pieces, position) {
     return (!hasSearched && document.getElementById("companion:search")?.firstChild) || undefined;
   }
   if (pieces.indexOf(pieces[position]) !== pieces.lastIndexOf(pieces[position])) return undefined;
-  const [text, found] = [decodedText(pieces[position]), []];
+  const text = decodedText(pieces[position]);
+  /** @type {Node[]} */
+  const found = [];
   const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) if (walker.currentNode.nodeValue === text) found.push(walker.currentNode);
-  const isProse = found[0]?.parentElement?.matches("main *:not(:is(script, svg, math, pre, table, .stage, .controls), :is(svg, math, pre, table, .stage, .controls) *)");
+  const parent = found[0]?.parentElement;
+  const isProse = parent?.closest("main") && !parent.closest("script, svg, math, pre, table, .stage, .controls");
   return found.length === 1 && isProse ? found[0] : undefined;
 }
 

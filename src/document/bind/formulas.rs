@@ -1,7 +1,5 @@
 //! Typesets a formula with the values that stand in it.
 
-use std::sync::Arc;
-
 use super::Binder;
 use super::attributes::NO_SLIDE;
 use super::inlines::Item;
@@ -82,13 +80,13 @@ impl Binder<'_> {
             Some(Computed { range, index, latex, number })
         };
         let computed: Vec<Computed> = latex.parts().filter_map(computed).collect();
-        let parsed = self.typesetter.parse(latex, display, &computed);
+        let parsed = self.repeats.parse(&mut self.typesetter, latex, display, &computed);
         let formula = parsed.map_err(|error| latex.span(error.range).error(error.message).maybe_hint(error.hint))?;
         self.materials.glyphs.check(formula.characters(), span);
         let values: Vec<usize> = formula.values().iter().copied().filter(|index| *index != STAND_IN).collect();
         // A value may shape the formula without being shown in it, as a length does.
         let unshown = computed.iter().map(|value| value.index).filter(|index| !formula.values().contains(index));
         self.spelt_out.extend(unshown.filter(|index| *index != STAND_IN && !formula.is_empty()));
-        Ok(Math { values, formula: Arc::new(formula), span: span.clone() })
+        Ok(Math { values, formula, span: span.clone() })
     }
 }

@@ -31,7 +31,7 @@ use super::syntax::{ChapterText, Syntax, Text};
 use super::template::{Results, Step};
 use super::tree::{Block, Chapter, Heading, Inline, Inventory, Label};
 use crate::cells::{Performances, Performed, Script};
-use crate::math::Typesetter;
+use crate::math::{Repeats, Typesetter};
 use crate::source::{Diagnostics, Error, Result, Span};
 
 struct Binder<'a> {
@@ -46,6 +46,7 @@ struct Binder<'a> {
     markups: BTreeMap<usize, String>,
     /// The book's macros, and those that this chapter has defined so far.
     typesetter: Typesetter,
+    repeats: Repeats,
     printed: Vec<Printed>,
     /// For each slot in the text, its index in `printed`; none if its tag failed.
     slots: Vec<Option<usize>>,
@@ -160,6 +161,7 @@ impl<'a> Binder<'a> {
             saved_cells: Vec::new(),
             markups: BTreeMap::new(),
             typesetter: materials.typesetter.clone(),
+            repeats: Repeats::default(),
             printed: Vec::new(),
             slots: Vec::new(),
             spelt_out: BTreeSet::new(),

@@ -46,7 +46,11 @@ pub fn resolve<'a>(
     // These come after the sections, so that a section gets the plain form of an id that both would like.
     book.pass(|live, index| outline::name_the_rest(&mut live.chapter, index));
     book.pass(numbering::number);
-    book.pass(|live, index| has_failed.then(|| numbering::register_lost_ids(&live.chapter, index)).unwrap_or(()));
+    book.pass(|live, index| {
+        if has_failed {
+            numbering::register_lost_ids(&live.chapter, index);
+        }
+    });
     book.pass(|live, index| {
         links::follow(&mut live.chapter, index, edition, live.sink);
         live.trace.cited = citations::Cited::by(live, index);

@@ -212,6 +212,11 @@ impl Macros {
         Ok(())
     }
 
+    /// Whether nothing has been defined since one was cloned from the other.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     pub(super) fn insert(&mut self, name: &str, definition: impl Into<Arc<Macro>>) {
         Arc::make_mut(&mut self.0).insert(name.to_owned(), definition.into());
     }

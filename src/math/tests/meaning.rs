@@ -103,3 +103,12 @@ fn only_explicit_tags_number_lines() {
     assert!(tagged.has_tag());
     assert_eq!(tagged.text(), "a = b; c = d (A)");
 }
+
+#[test]
+fn a_formula_that_is_repeated_follows_the_macros_of_its_place() {
+    let (mut typesetter, mut repeats) = (crate::math::Typesetter::default(), crate::math::Repeats::default());
+    let mut parse = |latex| repeats.parse(&mut typesetter, latex, false, &[]).unwrap();
+    let texts = [r"\def\v{x}", r"\v", r"\v", r"\def\v{y}", r"\v", r"\def\v{x}", r"\v"].map(&mut parse);
+    assert!(std::sync::Arc::ptr_eq(&texts[1], &texts[2]));
+    assert_eq!([1, 4, 6].map(|index| texts[index].text().to_string()), ["x", "y", "x"]);
+}
