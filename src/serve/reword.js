@@ -47,6 +47,9 @@ function decodedText(html) {
  */
 function reword(before, after) {
   const mostChanges = 20;
+  // Frames may have come between the page and its source.
+  const frames = after.filter((piece) => /^<script [^>]*id="frames-/.test(piece));
+  if (frames.length !== document.querySelectorAll('script[id^="frames-"]').length) return false;
   const changed = [...after.keys()].filter((position) => before[position] !== after[position]);
   const isText = (/** @type {number} */ position) => position % 2 === 0 && !/[<>]/.test(before[position] + after[position]);
   if (before.length !== after.length || changed.length > mostChanges || !changed.every(isText)) return false;

@@ -107,7 +107,7 @@ test("a page without frames is printed and disabled, and hands the sliders on to
   assert.equal(await stepSize(page).inputValue(), "1");
   assert.equal(await drawn(), printed);
 
-  await page.unrouteAll();
+  await page.unrouteAll({ behavior: "wait" });
   await save(["Second.", "Third."]);
   assert.ok(await stepSize(page).isEnabled());
   assert.match(await command(page), /eta=1\.8/);

@@ -95,7 +95,7 @@ test("new words are put in without a reload, stay text, and can be searched for"
   await page.waitForResponse(/\.preview\/status/);
   await page.evaluate(() => (document.body.dataset.loaded = "once"));
   edit(CHAPTER, "close to the edge", "near \\<b\\> & the brink");
-  await page.getByText("near <b> & the brink").waitFor();
+  await page.getByText("near <b> & the brink").waitFor({ state: "attached" });
   assert.equal(await page.evaluate(() => document.body.dataset.loaded), "once");
   await page.keyboard.press("/");
   await page.keyboard.type("brink");
