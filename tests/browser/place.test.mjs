@@ -29,16 +29,22 @@ async function preview(context, chapter, address = "moving.html") {
   const server = spawn(COMPANION, ["serve", "--port", "0"], { cwd: folder, stdio: ["ignore", "pipe", "ignore"] });
   context.after(() => server.kill());
   const url = String((await once(server.stdout, "data"))[0]).match(/http:\S+/)[0];
-  let status;
-  do status = await (await fetch(`${url}.preview/status`)).json();
-  while (!status.errors.length && (!status.version || status.building));
-  assert.deepEqual(status.errors, []);
+  /** The page's version, once it is another than `old` and has all its frames. */
+  const versionAfter = async (old) => {
+    let status = {};
+    do status = await (await fetch(`${url}.preview/status?page=${address.split("#")[0]}&seen=${status.serial}`)).json();
+    while (!status.errors.length && (status.version === old || status.building !== null));
+    assert.deepEqual(status.errors, []);
+    return status.version;
+  };
+  let version = await versionAfter("");
   const { page, errors } = await openPage(browser, url + address, { viewport: { width: 1400, height: 500 } });
   context.after(() => page.close());
   const save = async (...changes) => {
-    await page.evaluate(() => (window.isOld = true));
     writeFileSync(file, changes.reduce((text, change) => text.replace(...change), readFileSync(file, "utf8")));
-    await page.waitForFunction(() => !window.isOld && document.querySelector("html.ready") && history.scrollRestoration === "auto");
+    version = await versionAfter(version);
+    const isBack = (wanted) => document.querySelector(`html.ready script[data-version="${wanted}"]`) && history.scrollRestoration === "auto";
+    await page.waitForFunction(isBack, version);
   };
   return { page, errors, save };
 }
