@@ -113,11 +113,10 @@ impl From<Error> for Halt {
 pub fn build(root: &Path, options: &Options, progress: &dyn Progress, sink: &Diagnostics) -> Result<Built> {
     session::hold(root, options, &mut Memory::default(), (progress, sink), |session, mut shelf, lock| {
         let Session { project, verdicts, .. } = session;
-        let chosen = options.chapter.as_ref().map(|written| project.chapter_called(written)).transpose()?;
-        let positions = |name| project.chapters.iter().positions(|chapter| chapter.name == name).collect();
-        let choice = chosen.map_or(Choice::Book, |name| Choice::Chapters(positions(name)));
+        let positions = |name: &String| project.chapters.iter().positions(|chapter| chapter.name == *name).collect();
+        let choice = session.chapter.as_ref().map_or(Choice::Book, |name| Choice::Chapters(positions(name)));
         let round = session.round(&mut shelf, &choice, sink).map_err(Halt::into_error);
-        if verdicts.iter().any(|verdict| !verdict.passed) {
+        if session.has_failed_checks() {
             sink.accept(round);
             return Ok(Built::ChecksFailed(verdicts.clone()));
         }

@@ -139,9 +139,7 @@ impl Watch<'_, '_> {
                 return Ok(());
             }
             let outcome = match round.filter(|_| sink.stop_on_error().is_ok()) {
-                _ if session.verdicts.iter().any(|verdict| !verdict.passed) => {
-                    Previewed::ChecksFailed(&session.verdicts)
-                }
+                _ if session.has_failed_checks() => Previewed::ChecksFailed(&session.verdicts),
                 Some(round) => Previewed::Done(self.showing(&round, unfinished.len())),
                 None => Previewed::Failed,
             };

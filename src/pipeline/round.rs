@@ -132,7 +132,7 @@ impl Session<'_> {
 
         let fresh = self.memos_of(resolved, written.into_values());
         self.hashes().look_again();
-        if self.is_unchanged(&self.named_files) {
+        if self.hashes().are_unchanged(&self.named_files) {
             shelf.put(&fresh);
         }
         let mut memos = memos.to_vec();

@@ -34,6 +34,8 @@ pub struct Session<'a> {
     pub ledger: &'a Ledger,
     pub owned: &'a Owned<'a>,
     pub wanted: &'a [Format],
+    /// The name of the only chapter whose files are wanted.
+    pub chapter: Option<String>,
     /// Each comes with whether it is wanted.
     pub editions: Vec<(Edition, bool)>,
     pub writers: Writers<'a>,
@@ -88,7 +90,7 @@ pub fn hold<T>(
 ) -> Result<T> {
     let (lock, mut project, cache) = open(root, options.goal != Goal::Compare, options.cache, progress)?;
     let (cache, wanted) = (Arc::new(cache), formats::wanted(options, &project)?);
-    options.chapter.as_ref().map(|written| project.chapter_called(written)).transpose()?;
+    let chapter = options.chapter.as_ref().map(|written| project.chapter_called(written)).transpose()?;
     introduce(&project, sink);
     let is_preview = options.goal == Goal::Preview;
     let ledger = if is_preview { Ledger::default() } else { Ledger::read(root) };
@@ -101,10 +103,8 @@ pub fn hold<T>(
     let request = Key::of("request", &(env!("COMPANION_PROGRAM"), project.fingerprint, names, students, is_preview));
     let (shelf, mut hashes) = (Shelf::open(&project, request, &cache, memory), Hashes::new(&cache, root, "book"));
     hashes.look_again();
-    let is_unchanged =
-        |basis: &Basis, hashes: &mut Hashes| basis.files.iter().all(|(name, hash)| hashes.of_name(name) == *hash);
     let known =
-        |position| shelf.get(position).filter(|it| is_unchanged(&it.basis, &mut hashes)).map(|it| it.has_script);
+        |position| shelf.get(position).filter(|it| hashes.are_unchanged(&it.basis.files)).map(|it| it.has_script);
     let known = (0..project.chapters.len()).map(known).collect_vec();
     let texts = Texts::read(&mut project, &known, sink);
 
@@ -149,6 +149,7 @@ pub fn hold<T>(
         printed: &printed,
         cells: &cells,
         project,
+        chapter,
         options,
         progress,
         editions,
@@ -165,8 +166,8 @@ impl Session<'_> {
         self.hashes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn is_unchanged(&self, files: &[(String, u128)]) -> bool {
-        files.iter().all(|(name, hash)| self.hashes().of_name(name) == *hash)
+    pub fn has_failed_checks(&self) -> bool {
+        self.verdicts.iter().any(|verdict| !verdict.passed)
     }
 
     fn cells_key(&self, position: usize) -> Option<Key> {
@@ -183,7 +184,7 @@ impl Session<'_> {
     pub fn holds(&self, position: usize, Basis { settings, files, runs, cells }: &Basis) -> bool {
         (*settings, *cells) == (self.settings, self.cells_key(position))
             && runs.iter().all(|(name, key)| self.run_keys.get(name.as_str()) == Some(key))
-            && self.is_unchanged(files)
+            && self.hashes().are_unchanged(files)
     }
 
     /// Whether the file in place is what `recipe` gives.

@@ -102,7 +102,7 @@ impl<'a> Desk<'a> {
     /// Passes on what these chapters have to say, and stops if that or anything before was an error.
     fn hear(&self, batch: &[usize]) -> Result<(), Halt> {
         batch.iter().for_each(|position| self.sink.extend(&self.sink_of(*position).entries()));
-        let may_go_on = !is_cancelled() && self.session.verdicts.iter().all(|verdict| verdict.passed);
+        let may_go_on = !is_cancelled() && !self.session.has_failed_checks();
         if may_go_on { Ok(self.sink.stop_on_error()?) } else { Err(Halt::reported()) }
     }
 
@@ -117,10 +117,12 @@ impl<'a> Desk<'a> {
 
         let stills = self.draw(&leaves);
         self.hear(batch)?;
-        let (own_jobs, pictures) = (self.draft(batch, &leaves, &stills), self.take_figures(&leaves, &stills));
+        let own_jobs = self.draft(batch, &leaves, &stills);
         self.hear(batch)?;
 
-        if is_last && self.session.options.goal != Goal::Preview {
+        // A preview writes no figures, and any other build has just one batch.
+        if self.session.options.goal != Goal::Preview {
+            let pictures = self.take_figures(&leaves, &stills);
             self.settle_figures(&pictures)?;
         }
         let binding = is_last.then(|| self.binding());

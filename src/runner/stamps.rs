@@ -97,6 +97,11 @@ impl Hashes {
         Stamp::of(&self.root.join(name)).map_or(0, |stamp| self.of_file(Path::new(name), &stamp))
     }
 
+    /// Whether each file still has the hash that comes with it.
+    pub fn are_unchanged(&mut self, files: &[(String, u128)]) -> bool {
+        files.iter().all(|(name, hash)| self.of_name(name) == *hash)
+    }
+
     pub fn save(&mut self, cache: &Cache) {
         if self.current != self.earlier {
             cache.put(self.key, &self.current);
